@@ -1,0 +1,1 @@
+//! Call graphs of JVM programs, updated after each edit.

@@ -1,0 +1,3 @@
+//! Lift, analyze, optimize and run JVM bytecode.
+
+fn main() {}

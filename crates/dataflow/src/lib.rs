@@ -1,0 +1,1 @@
+//! One dataflow solver for quads, and the classic analyses on it.

@@ -1,0 +1,1 @@
+//! Reads JVM class paths and lifts bytecode to quads.

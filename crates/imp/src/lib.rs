@@ -1,0 +1,1 @@
+//! The teaching language IMP, lowered to quads.

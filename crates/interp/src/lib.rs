@@ -1,0 +1,1 @@
+//! An interpreter for quads that counts exactly what it runs.

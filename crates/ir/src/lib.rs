@@ -1,0 +1,1 @@
+//! Classes, member resolution and quads for JVM programs.

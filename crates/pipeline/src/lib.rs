@@ -1,0 +1,1 @@
+//! Loads, optimizes, runs and compares JVM programs.

@@ -1,0 +1,1 @@
+//! Dependences and program slices over quads.

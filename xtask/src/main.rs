@@ -1,0 +1,3 @@
+//! Developer tasks: the demo, benchmarks and corpus runs.
+
+fn main() {}
