@@ -1,0 +1,163 @@
+//! Checks that on every path a local slot holds a value of the kind that is read from it.
+
+use quadra_ir::Kind;
+use smallvec::{SmallVec, smallvec};
+
+use super::flow::{Flow, Node};
+use super::instruction::{Bytecode, Instruction, words};
+use crate::error::{Parsed, malformed};
+use crate::limits::Budget;
+
+const KINDS: usize = 5;
+const NO_CELL: u32 = u32::MAX;
+
+/// Dense numbers for the pairs of slot and kind that a method uses. The parameters' come first.
+pub(super) struct Cells {
+    by_slot: SmallVec<[[u32; KINDS]; 16]>,
+    pub(super) all: SmallVec<[(u16, Kind); 16]>,
+    pub(super) parameters: usize,
+}
+
+impl Cells {
+    pub(super) fn new(code: &Bytecode, parameters: &[Kind], max_locals: u16) -> Parsed<Cells> {
+        let mut cells =
+            Cells { by_slot: SmallVec::new(), all: SmallVec::new(), parameters: parameters.len() };
+        let mut slot = 0;
+        for &kind in parameters {
+            cells.add(slot, kind, max_locals)?;
+            slot += u16::from(words(kind));
+        }
+        for (instruction, &offset) in code.instructions.iter().zip(&code.offsets) {
+            if let Some((slot, kind)) = instruction.local() {
+                cells.add(slot, kind, max_locals).map_err(|error| error.at_offset(offset))?;
+            }
+        }
+        Ok(cells)
+    }
+
+    #[inline]
+    fn add(&mut self, slot: u16, kind: Kind, max_locals: u16) -> Parsed<()> {
+        let end = usize::from(slot) + usize::from(words(kind));
+        if end > self.by_slot.len() {
+            if end > usize::from(max_locals) {
+                return Err(malformed!(
+                    "local slot {slot} is beyond the {max_locals} that the method declares"
+                ));
+            }
+            self.by_slot.resize(end, [NO_CELL; KINDS]);
+        }
+        let cell = &mut self.by_slot[usize::from(slot)][kind as usize];
+        if *cell == NO_CELL {
+            *cell = self.all.len() as u32;
+            self.all.push((slot, kind));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn of(&self, (slot, kind): (u16, Kind)) -> usize {
+        self.by_slot[usize::from(slot)][kind as usize] as usize
+    }
+
+    /// The cells that share a slot with this one, itself included.
+    fn overlapping(&self, slot: u16, kind: Kind) -> impl Iterator<Item = usize> {
+        let slot = usize::from(slot);
+        let wide_below = self.by_slot[..slot]
+            .last()
+            .into_iter()
+            .flat_map(|below| [below[Kind::Long as usize], below[Kind::Double as usize]]);
+        let own =
+            self.by_slot[slot..slot + usize::from(words(kind))].as_flattened().iter().copied();
+        wide_below.chain(own).filter(|&cell| cell != NO_CELL).map(|cell| cell as usize)
+    }
+}
+
+/// Finds, for each node, the cells that hold a value on every path to it, and fails at a read of any other.
+pub(super) fn check_assignment(
+    code: &Bytecode,
+    flow: &Flow,
+    cells: &Cells,
+    budget: &mut Budget,
+) -> Parsed<()> {
+    let width = cells.all.len().div_ceil(64);
+    budget.charge(flow.node_count() * width / 4)?;
+    let mut states = States {
+        width,
+        words: smallvec![u64::MAX; flow.node_count() * width],
+        is_stale: smallvec![false; flow.node_count()],
+    };
+    let mut assigned: SmallVec<[u64; 2]> = smallvec![0; width];
+    (0..cells.parameters).for_each(|cell| assigned[cell / 64] |= 1 << (cell % 64));
+    states.meet(0, &assigned);
+    flow.order.iter().for_each(|&node| states.is_stale[node as usize] = true);
+    while states.is_stale.contains(&true) {
+        budget.charge(flow.order.len() * (1 + width / 16))?;
+        for &node in &flow.order {
+            if std::mem::take(&mut states.is_stale[node as usize]) {
+                assigned.copy_from_slice(states.of(node));
+                run_block(code, flow, cells, node, &mut assigned, &mut states)?;
+                flow.successors(node)
+                    .iter()
+                    .for_each(|&successor| states.meet(successor, &assigned));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn run_block(
+    code: &Bytecode,
+    flow: &Flow,
+    cells: &Cells,
+    node: Node,
+    assigned: &mut [u64],
+    states: &mut States,
+) -> Parsed<()> {
+    let Some(block) = flow.block(node) else { return Ok(()) };
+    let handlers = block.handlers.map(|list| flow.node_of_list(list));
+    // A handler sees the state before each instruction, so never the effect of the last.
+    handlers.inspect(|&handlers| states.meet(handlers, assigned));
+    let (start, end) = (block.positions.start as usize, block.positions.end as usize);
+    for (&instruction, position) in code.instructions[start..end].iter().zip(start..) {
+        let Some((slot, kind)) = instruction.local() else { continue };
+        let cell = cells.of((slot, kind));
+        if assigned[cell / 64] >> (cell % 64) & 1 == 1 {
+            continue;
+        }
+        if !matches!(instruction, Instruction::Store(..)) {
+            return Err(malformed!("local slot {slot} is read as {kind}, which it may not hold")
+                .at_offset(code.offsets[position]));
+        }
+        cells
+            .overlapping(slot, kind)
+            .for_each(|other| assigned[other / 64] &= !(1 << (other % 64)));
+        assigned[cell / 64] |= 1 << (cell % 64);
+        handlers
+            .filter(|_| position + 1 < end)
+            .inspect(|&handlers| states.meet(handlers, assigned));
+    }
+    Ok(())
+}
+
+/// One set of cells for each node, side by side. Nearly every method needs one word for each, and no allocation.
+struct States {
+    width: usize,
+    words: SmallVec<[u64; 32]>,
+    is_stale: SmallVec<[bool; 32]>,
+}
+
+impl States {
+    fn of(&mut self, node: Node) -> &mut [u64] {
+        &mut self.words[node as usize * self.width..][..self.width]
+    }
+
+    #[inline]
+    fn meet(&mut self, node: Node, assigned: &[u64]) {
+        let mut lost = 0;
+        for (word, &other) in self.of(node).iter_mut().zip(assigned) {
+            lost |= *word & !other;
+            *word &= other;
+        }
+        self.is_stale[node as usize] |= lost != 0;
+    }
+}

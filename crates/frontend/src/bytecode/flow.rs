@@ -1,0 +1,197 @@
+//! The control flow graph of bytecode.
+//!
+//! Its nodes are the blocks and, after them, the lists of handlers. A protected block has one edge to its list, and the
+//! list has one to each handler, so that the edges number blocks plus handlers and not their product.
+
+use std::ops::Range;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::handlers::{Catch, HandlerLists, isolate_handlers};
+use super::instruction::{Bytecode, Instruction, Position};
+use crate::error::{Parsed, malformed};
+use crate::limits::Budget;
+
+/// A block, numbered in the order of the code, or a list of handlers.
+pub(crate) type Node = u32;
+
+const NO_NODE: Node = Node::MAX;
+
+/// A run of instructions that is entered only at its start, and has one list of handlers.
+pub(crate) struct Block {
+    pub(crate) positions: Range<Position>,
+    /// An index into [`Flow::handler_lists`].
+    pub(crate) handlers: Option<u32>,
+    /// Whether exceptions lead here. Then nothing else does.
+    pub(crate) is_handler: bool,
+    /// Whether a block that is no earlier in [`Flow::order`] jumps or falls to it.
+    pub(crate) is_loop_head: bool,
+    /// How many reachable blocks jump or fall to it.
+    pub(crate) predecessors: u32,
+}
+
+pub(crate) struct Flow {
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) handler_lists: Vec<Vec<Catch>>,
+    /// The reachable nodes, in reverse postorder.
+    pub(crate) order: Vec<Node>,
+    /// For each position that starts a block, that block.
+    block_starting_at: Vec<Node>,
+    /// The successors of all nodes, one node after another.
+    edges: Vec<Node>,
+    first_edges: Vec<u32>,
+}
+
+impl Flow {
+    pub(crate) fn new(code: &mut Bytecode, budget: &mut Budget) -> Parsed<Flow> {
+        let original_end = code.end();
+        isolate_handlers(code);
+        let HandlerLists { lists, changes } = HandlerLists::new(code, budget)?;
+        let mut flow = Flow {
+            blocks: Vec::new(),
+            handler_lists: lists,
+            order: Vec::new(),
+            block_starting_at: vec![NO_NODE; code.instructions.len() + 1],
+            edges: Vec::new(),
+            first_edges: Vec::new(),
+        };
+        flow.find_blocks(code, &changes, original_end);
+        flow.find_edges(code);
+        flow.find_order();
+        let last = original_end as usize - 1;
+        let is_last = |&node: &Node| {
+            flow.block(node).is_some_and(|block| block.positions.end == original_end)
+        };
+        if code.instructions[last].falls_through() && flow.order.iter().any(is_last) {
+            return Err(
+                malformed!("execution runs off the end of the code").at_offset(code.offsets[last])
+            );
+        }
+        Ok(flow)
+    }
+
+    fn find_blocks(
+        &mut self,
+        code: &Bytecode,
+        changes: &[(Position, Option<u32>)],
+        original_end: Position,
+    ) {
+        let mut count = 0;
+        let mut mark = |position: Position| {
+            count += usize::from(
+                std::mem::replace(&mut self.block_starting_at[position as usize], 0) != 0,
+            )
+        };
+        for (&instruction, next) in code.instructions.iter().zip(1..) {
+            if matches!(instruction, Instruction::If { .. }) || !instruction.falls_through() {
+                mark(next);
+                code.for_each_target(instruction, &mut mark);
+            }
+        }
+        changes.iter().for_each(|change| mark(change.0));
+        mark(original_end);
+        self.blocks.reserve_exact(count);
+        let (mut start, mut handlers, mut changes) = (0, None, changes.iter().peekable());
+        for end in 1..=code.end() {
+            if self.block_starting_at[end as usize] != NO_NODE {
+                handlers =
+                    changes.next_if(|change| change.0 == start).map_or(handlers, |change| change.1);
+                self.block_starting_at[start as usize] = self.blocks.len() as Node;
+                self.blocks.push(Block {
+                    positions: start..end,
+                    handlers,
+                    is_handler: false,
+                    is_loop_head: false,
+                    predecessors: 0,
+                });
+                start = end;
+            }
+        }
+    }
+
+    /// The next block comes last among the successors, which puts it right after its predecessor in the order.
+    fn find_edges(&mut self, code: &Bytecode) {
+        let mut edges = Vec::with_capacity(self.blocks.len() * 2 - 2);
+        self.first_edges.reserve_exact(self.node_count() + 1);
+        for block in &self.blocks {
+            self.first_edges.push(edges.len() as u32);
+            edges.extend(block.handlers.map(|list| self.node_of_list(list)));
+            let last = code.instructions[block.positions.end as usize - 1];
+            code.for_each_target(last, |target| edges.push(self.block_at(target)));
+            if last.falls_through() && block.positions.end < code.end() {
+                edges.push(self.block_at(block.positions.end));
+            }
+        }
+        for list in &self.handler_lists {
+            self.first_edges.push(edges.len() as u32);
+            for catch in list.iter().rev() {
+                let handler = self.block_starting_at[catch.handler as usize];
+                self.blocks[handler as usize].is_handler = true;
+                edges.push(handler);
+            }
+        }
+        self.first_edges.push(edges.len() as u32);
+        self.edges = edges;
+    }
+
+    fn find_order(&mut self) {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Visit {
+            NotYet,
+            Open,
+            Done,
+        }
+        let mut visits: SmallVec<[Visit; 64]> = smallvec![Visit::NotYet; self.node_count()];
+        let mut path: SmallVec<[(Node, u32); 32]> = smallvec![(0, 0)];
+        visits[0] = Visit::Open;
+        self.order.reserve_exact(self.node_count());
+        while let Some((node, edge)) = path.last_mut() {
+            if *edge == self.first_edges[*node as usize + 1] {
+                visits[*node as usize] = Visit::Done;
+                self.order.push(*node);
+                path.pop();
+                continue;
+            }
+            let successor = self.edges[*edge as usize] as usize;
+            *edge += 1;
+            if let Some(block) = self.blocks.get_mut(successor).filter(|block| !block.is_handler) {
+                block.predecessors += 1;
+                block.is_loop_head |= visits[successor] == Visit::Open;
+            }
+            if visits[successor] == Visit::NotYet {
+                visits[successor] = Visit::Open;
+                path.push((successor as Node, self.first_edges[successor]));
+            }
+        }
+        self.order.reverse();
+    }
+
+    pub(super) fn node_count(&self) -> usize {
+        self.blocks.len() + self.handler_lists.len()
+    }
+
+    /// `None` for a list of handlers.
+    #[inline]
+    pub(crate) fn block(&self, node: Node) -> Option<&Block> {
+        self.blocks.get(node as usize)
+    }
+
+    /// The block that starts at `position`.
+    #[inline]
+    pub(crate) fn block_at(&self, position: Position) -> Node {
+        self.block_starting_at[position as usize]
+    }
+
+    #[inline]
+    pub(super) fn node_of_list(&self, list: u32) -> Node {
+        self.blocks.len() as Node + list
+    }
+
+    /// Where control goes after the end of a block, or the handlers in a list. A node may come more than once.
+    #[inline]
+    pub(crate) fn successors(&self, node: Node) -> &[Node] {
+        let edges = &self.edges[self.first_edges[node as usize] as usize
+            ..self.first_edges[node as usize + 1] as usize];
+        &edges[usize::from(self.block(node).is_some_and(|block| block.handlers.is_some()))..]
+    }
+}

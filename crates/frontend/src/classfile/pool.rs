@@ -1,0 +1,212 @@
+//! The constant pool, by index (JVMS 4.4).
+
+use std::borrow::Cow;
+
+use bytes::Bytes;
+use smallvec::SmallVec;
+
+use super::Reader;
+use crate::error::{Malformed, Parsed, malformed};
+
+/// What a pool entry holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tag {
+    Utf8,
+    Integer,
+    Float,
+    Long,
+    Double,
+    Class,
+    String,
+    Field,
+    Method,
+    InterfaceMethod,
+    NameAndType,
+    MethodHandle,
+    MethodType,
+    Dynamic,
+    InvokeDynamic,
+    Module,
+    Package,
+}
+
+impl Tag {
+    /// The tag with this number, and the size of its entry's fixed part.
+    #[inline]
+    fn decode(byte: u8) -> Option<(Tag, usize)> {
+        Some(match byte {
+            1 => (Tag::Utf8, 2),
+            3 => (Tag::Integer, 4),
+            4 => (Tag::Float, 4),
+            5 => (Tag::Long, 8),
+            6 => (Tag::Double, 8),
+            7 => (Tag::Class, 2),
+            8 => (Tag::String, 2),
+            9 => (Tag::Field, 4),
+            10 => (Tag::Method, 4),
+            11 => (Tag::InterfaceMethod, 4),
+            12 => (Tag::NameAndType, 4),
+            15 => (Tag::MethodHandle, 3),
+            16 => (Tag::MethodType, 2),
+            17 => (Tag::Dynamic, 4),
+            18 => (Tag::InvokeDynamic, 4),
+            19 => (Tag::Module, 2),
+            20 => (Tag::Package, 2),
+            _ => return None,
+        })
+    }
+}
+
+/// A class file's bytes, and where in them each constant starts.
+pub(crate) struct Pool {
+    bytes: Bytes,
+    /// Zero for an index that names no entry. The byte there, the magic number's first, is no tag.
+    starts: Box<[u32]>,
+    has_call_sites: bool,
+}
+
+impl Pool {
+    /// Indexes the pool that `reader`, a cursor on `bytes`, is at.
+    pub(super) fn read(bytes: &Bytes, reader: &mut Reader<'_>) -> Parsed<Pool> {
+        let mut starts = vec![0; usize::from(reader.u16()?)].into_boxed_slice();
+        let mut has_call_sites = false;
+        let mut index = 1;
+        while let Some(start) = starts.get_mut(index) {
+            *start = reader.position() as u32;
+            let byte = reader.u8()?;
+            let (tag, size) = Tag::decode(byte)
+                .ok_or_else(|| malformed!("constant {index} has the unknown tag {byte}"))?;
+            let size = if tag == Tag::Utf8 { usize::from(reader.u16()?) } else { size };
+            reader.take(size)?;
+            has_call_sites |= tag == Tag::InvokeDynamic;
+            index += if matches!(tag, Tag::Long | Tag::Double) { 2 } else { 1 };
+        }
+        Ok(Pool { bytes: bytes.clone(), starts, has_call_sites })
+    }
+
+    /// The whole class file.
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// One more than the highest index.
+    pub(crate) fn bound(&self) -> u16 {
+        self.starts.len() as u16
+    }
+
+    /// Whether there is an `InvokeDynamic` entry.
+    pub(crate) fn has_call_sites(&self) -> bool {
+        self.has_call_sites
+    }
+
+    /// `None` if the index names no entry.
+    #[inline]
+    pub(crate) fn tag(&self, index: u16) -> Option<Tag> {
+        Tag::decode(self.bytes[*self.starts.get(usize::from(index))? as usize]).map(|(tag, _)| tag)
+    }
+
+    /// The entry's tag, and a cursor on its content.
+    #[inline]
+    pub(crate) fn entry(&self, index: u16) -> Parsed<(Tag, Reader<'_>)> {
+        let tag = self.tag(index).ok_or_else(|| malformed!("there is no constant {index}"))?;
+        Ok((tag, Reader::at(&self.bytes, self.starts[usize::from(index)] as usize + 1)))
+    }
+
+    /// A cursor on the content of an entry that must have this tag.
+    #[inline]
+    pub(super) fn expect(&self, index: u16, expected: Tag) -> Parsed<Reader<'_>> {
+        match self.entry(index)? {
+            (tag, content) if tag == expected => Ok(content),
+            (tag, _) => Err(unexpected(index, tag)),
+        }
+    }
+
+    /// The modified UTF-8 of a text entry.
+    #[inline]
+    pub(crate) fn raw_text(&self, index: u16) -> Parsed<&[u8]> {
+        let mut content = self.expect(index, Tag::Utf8)?;
+        let length = content.u16()?;
+        content.take(length.into())
+    }
+
+    /// A text entry that is a name.
+    pub(crate) fn text(&self, index: u16) -> Parsed<Cow<'_, str>> {
+        let raw = self.raw_text(index)?;
+        Ok(match str::from_utf8(raw) {
+            Ok(text) => text.into(),
+            Err(_) => String::from_utf16_lossy(&code_units(raw)?).into(),
+        })
+    }
+
+    pub(crate) fn class_name(&self, index: u16) -> Parsed<Cow<'_, str>> {
+        self.text(self.expect(index, Tag::Class)?.u16()?)
+    }
+
+    /// The indices of a name and of a descriptor.
+    pub(crate) fn name_and_type(&self, index: u16) -> Parsed<(u16, u16)> {
+        let mut content = self.expect(index, Tag::NameAndType)?;
+        Ok((content.u16()?, content.u16()?))
+    }
+
+    /// Checks that each entry refers to entries of the right kinds, which also rules out cycles and long chains.
+    pub(super) fn check_references(&self) -> Parsed<()> {
+        for (tag, mut content) in (1..self.bound())
+            .filter(|&index| self.tag(index).is_some())
+            .flat_map(|index| self.entry(index))
+        {
+            match tag {
+                Tag::Utf8 | Tag::Integer | Tag::Float | Tag::Long | Tag::Double => {}
+                Tag::Class | Tag::String | Tag::MethodType | Tag::Module | Tag::Package => {
+                    self.expect(content.u16()?, Tag::Utf8)?;
+                }
+                Tag::Field | Tag::Method | Tag::InterfaceMethod => {
+                    self.expect(content.u16()?, Tag::Class)?;
+                    self.expect(content.u16()?, Tag::NameAndType)?;
+                }
+                Tag::NameAndType => {
+                    self.expect(content.u16()?, Tag::Utf8)?;
+                    self.expect(content.u16()?, Tag::Utf8)?;
+                }
+                Tag::Dynamic | Tag::InvokeDynamic => {
+                    let (_bootstrap, name_and_type) = (content.u16()?, content.u16()?);
+                    self.expect(name_and_type, Tag::NameAndType)?;
+                }
+                Tag::MethodHandle => {
+                    let (_kind, member) = (content.u8()?, content.u16()?);
+                    match self.entry(member)?.0 {
+                        Tag::Field | Tag::Method | Tag::InterfaceMethod => {}
+                        other => return Err(unexpected(member, other)),
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+pub(super) fn unexpected(index: u16, tag: Tag) -> Malformed {
+    malformed!("constant {index} is used as something other than the {tag:?} that it is")
+}
+
+/// Decodes modified UTF-8 (JVMS 4.4.7) to UTF-16, which can hold the unpaired surrogates that a `str` cannot.
+pub(super) fn code_units(mut raw: &[u8]) -> Parsed<SmallVec<[u16; 64]>> {
+    if raw.is_ascii() {
+        return Ok(raw.iter().map(|&byte| u16::from(byte)).collect());
+    }
+    let low = |byte: u8| u16::from(byte & 0x3F);
+    let mut units = SmallVec::with_capacity(raw.len());
+    loop {
+        let (unit, length) = match *raw {
+            [] => return Ok(units),
+            [a @ ..0x80, ..] => (u16::from(a), 1),
+            [a @ 0xC0..0xE0, b @ 0x80..0xC0, ..] => (low(a) << 6 | low(b), 2),
+            [a @ 0xE0..0xF0, b @ 0x80..0xC0, c @ 0x80..0xC0, ..] => {
+                (u16::from(a & 0xF) << 12 | low(b) << 6 | low(c), 3)
+            }
+            _ => return Err(malformed!("a text constant is not modified UTF-8")),
+        };
+        units.push(unit);
+        raw = &raw[length..];
+    }
+}
