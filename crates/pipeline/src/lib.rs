@@ -1,1 +1,23 @@
-//! Loads, optimizes, runs and compares JVM programs.
+//! Joins Quadra's stages: load, optimize, analyse, run and compare.
+//!
+//! ```
+//! use quadra_pipeline::{MethodPattern, Selection, Sources};
+//!
+//! let loaded = Sources { inputs: vec!["jrt:/java.base".into()], ..Sources::default() }.load()?;
+//! let selection = Selection::new(&loaded.program, &[MethodPattern::new("Math.max(int, int)")])?;
+//! let mut sizes = Vec::new();
+//! selection.for_each_body(&loaded.program, |body| Ok(body.quad_count()), |class| {
+//!     sizes.extend(class.methods.into_iter().filter_map(|(_, size)| size));
+//!     Ok::<_, std::io::Error>(())
+//! })?;
+//! assert_eq!(sizes.len(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod load;
+mod pattern;
+mod selection;
+
+pub use crate::load::{Loaded, Sources, SourcesError};
+pub use crate::pattern::{MethodPattern, NoMatch};
+pub use crate::selection::{ClassResults, Selection};

@@ -1,0 +1,134 @@
+//! Working through the application's bodies on all cores, with results in a fixed order.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use quadra_ir::{Body, ClassId, LinkError, LoadError, MethodId, Program};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::{MethodPattern, NoMatch};
+
+/// The application's methods, or those of them that some patterns name.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    classes: Vec<ClassId>,
+    only: Option<FxHashSet<MethodId>>,
+}
+
+/// What became of the selected methods of one class.
+#[derive(Debug)]
+pub struct ClassResults<T> {
+    /// The class. It is not in the program if it is damaged.
+    pub class: ClassId,
+    /// Each selected method that did not fail, in class-file order, with its result if it has a body.
+    pub methods: Vec<(MethodId, Option<T>)>,
+    /// Why the class, or some of its methods, failed.
+    pub problems: Vec<LoadError>,
+}
+
+impl Selection {
+    /// Selects the methods that match any of `patterns`, or all if there are none.
+    pub fn new(program: &Program, patterns: &[MethodPattern]) -> Result<Self, NoMatch> {
+        let mut classes = program.application_classes();
+        if patterns.is_empty() {
+            return Ok(Self { classes, only: None });
+        }
+        let mut only = FxHashSet::default();
+        for pattern in patterns {
+            only.extend(pattern.find_in(program, &classes)?);
+        }
+        let hosts: FxHashSet<_> =
+            only.iter().map(|&it| program.host(program.method_class(it))).collect();
+        classes.retain(|class| hosts.contains(class));
+        Ok(Self { classes, only: Some(only) })
+    }
+
+    /// The classes that hold the methods, sorted by name. A companion's host stands for it.
+    pub fn classes(&self) -> &[ClassId] {
+        &self.classes
+    }
+
+    /// Lifts each selected body and hands it to `work`, in parallel, keeping none. `deliver` gets
+    /// each class's results in the order of [`Self::classes`], with its companions' right after it,
+    /// and stops the work by failing.
+    pub fn for_each_body<T: Send, E: Send>(
+        &self,
+        program: &Program,
+        work: impl Fn(Body) -> Result<T, LoadError> + Sync,
+        mut deliver: impl FnMut(ClassResults<T>) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let work_on_host = |&host: &ClassId| match program.try_class(host) {
+            Err(error) => {
+                let problems = vec![class_problem(program, host, &error)];
+                vec![ClassResults { class: host, methods: Vec::new(), problems }]
+            }
+            Ok(_) => std::iter::once(&host)
+                .chain(program.companions(host))
+                .filter_map(|&class| self.work_on_class(program, class, &work))
+                .collect(),
+        };
+        map_in_order(&self.classes, work_on_host, |results| {
+            results.into_iter().try_for_each(&mut deliver)
+        })
+    }
+
+    fn work_on_class<T>(
+        &self,
+        program: &Program,
+        class: ClassId,
+        work: &impl Fn(Body) -> Result<T, LoadError>,
+    ) -> Option<ClassResults<T>> {
+        let is_selected =
+            |method: &&MethodId| self.only.as_ref().is_none_or(|it| it.contains(method));
+        let mut selected = program.methods(class).iter().filter(is_selected).peekable();
+        if self.only.is_some() {
+            selected.peek()?;
+        }
+        let mut results = ClassResults { class, methods: Vec::new(), problems: Vec::new() };
+        if let Some(error @ (LinkError::Circular(_) | LinkError::Damaged(_))) =
+            program.ancestry_error(class)
+        {
+            results.problems.push(class_problem(program, class, error));
+        }
+        for &method in selected {
+            let has_body = program.method(method).has_body();
+            match has_body.then(|| program.lift(method).and_then(work)).transpose() {
+                Ok(result) => results.methods.push((method, result)),
+                Err(error) => results.problems.push(error.in_method(program, method)),
+            }
+        }
+        Some(results)
+    }
+}
+
+fn class_problem(program: &Program, class: ClassId, error: &LinkError) -> LoadError {
+    match error {
+        LinkError::Damaged(error) => LoadError::clone(error),
+        _ => LoadError::new(error.describe(program)).in_class(program, class),
+    }
+}
+
+/// Threads take the items in order, so few results wait for an earlier one and memory stays flat.
+fn map_in_order<I: Sync, T: Send, E: Send>(
+    items: &[I],
+    work: impl Fn(&I) -> T + Sync,
+    deliver: impl FnMut(T) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let taken = AtomicUsize::new(0);
+    let queue = Mutex::new((0, BTreeMap::new(), deliver));
+    (0..rayon::current_num_threads().min(items.len())).into_par_iter().try_for_each(|_| {
+        loop {
+            let index = taken.fetch_add(1, Ordering::Relaxed);
+            let Some(item) = items.get(index) else { return Ok(()) };
+            let result = work(item);
+            let (due, waiting, deliver) = &mut *queue.lock().expect("another thread panicked");
+            waiting.insert(index, result);
+            while let Some(result) = waiting.remove(due) {
+                deliver(result).inspect_err(|_| taken.store(items.len(), Ordering::Relaxed))?;
+                *due += 1;
+            }
+        }
+    })
+}
