@@ -26,9 +26,9 @@ impl Sink {
     }
 
     fn create(path: &Path) -> io::Result<Self> {
-        if path.exists() && !path.is_file() {
-            // A device or pipe cannot be replaced.
-            return Ok(Self::new(File::create(path)?, None));
+        // A device or pipe cannot be replaced, and `/dev/stdout` may lead to a file that is in use.
+        if path.exists() && !path.is_file() || path.is_symlink() && path.starts_with("/dev") {
+            return Ok(Self::new(File::options().append(true).open(path)?, None));
         }
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let folder = target.parent().unwrap_or(&target);
