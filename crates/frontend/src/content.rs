@@ -87,6 +87,10 @@ impl ClassContent for Content {
         }
     }
 
+    fn null_pointer_message(&self, program: &Program, index: u32, offset: u32) -> Option<String> {
+        crate::null_pointer::message(self.constants(program), self.file.methods[index as usize], offset)
+    }
+
     fn attribute(
         &self,
         program: &Program,

@@ -31,6 +31,7 @@ mod error;
 mod jdk;
 mod lift;
 pub mod limits;
+mod null_pointer;
 
 use quadra_ir::{ClassDef, LoadError, LoaderId, Program};
 

@@ -135,6 +135,11 @@ impl Bytecode {
         self.instructions.len() as Position
     }
 
+    /// The handler of each row of the exception table.
+    pub(crate) fn handlers(&self) -> impl Iterator<Item = Position> {
+        self.protected.iter().map(|row| row.handler)
+    }
+
     /// Visits the places that `instruction` jumps to. The subroutine of a `jsr` is not among them.
     #[inline]
     pub(crate) fn for_each_target(
