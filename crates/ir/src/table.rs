@@ -3,13 +3,18 @@
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use cranelift_entity::EntityRef;
-use hashbrown::HashTable;
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 
-const SHARDS: usize = 64;
+const SHARDS: usize = 16;
+
+/// A shard's first array has this many slots, and each later one twice as many as the last.
+const FIRST_SIZE: usize = 64;
+const GENERATIONS: usize = 24;
 
 /// Gives each distinct key a dense id `I`, and a value beside it.
 pub(crate) struct Table<I, K, V = ()> {
@@ -18,15 +23,57 @@ pub(crate) struct Table<I, K, V = ()> {
     id: PhantomData<I>,
 }
 
-/// Aligned so that two threads on different shards share no cache line.
+/// A hash table with linear probing, from hashes to ids. Only adding a key takes its lock.
+#[derive(Default)]
+struct Shard {
+    /// Outgrown arrays stay, since a reader may still be in one.
+    arrays: [OnceLock<Box<[Slot]>>; GENERATIONS],
+    newest: AtomicUsize,
+    count: Count,
+}
+
+/// Aligned so that a thread that adds a key writes no cache line that readers need.
 #[derive(Default)]
 #[repr(align(64))]
-struct Shard(Mutex<HashTable<Slot>>);
+struct Count(Mutex<usize>);
 
-/// Holds its hash so that growing a shard reads no keys.
-struct Slot {
-    hash: u32,
-    index: u32,
+/// Zero, or a hash above an id plus one. With the hash here, growing a shard reads no keys.
+type Slot = AtomicU64;
+
+impl Shard {
+    #[inline]
+    fn slots(&self) -> &[Slot] {
+        self.arrays[self.newest.load(Ordering::Acquire)].get().map_or(&[], |slots| slots)
+    }
+
+    /// Adds the `count`th slot, keeping at least half of them empty. The caller holds the lock.
+    fn insert(&self, slot: u64, count: usize) {
+        let old = self.slots();
+        if count * 2 > old.len() {
+            let generation = self.newest.load(Ordering::Relaxed) + usize::from(!old.is_empty());
+            self.arrays[generation].get_or_init(|| {
+                let new: Box<[Slot]> =
+                    (0..FIRST_SIZE << generation).map(|_| Slot::new(0)).collect();
+                let filled =
+                    old.iter().map(|slot| slot.load(Ordering::Relaxed)).filter(|&slot| slot != 0);
+                filled.for_each(|slot| place(&new, slot));
+                new
+            });
+            self.newest.store(generation, Ordering::Release);
+        }
+        place(self.slots(), slot);
+    }
+}
+
+/// The slots where `hash` may be, in order.
+#[inline]
+fn probe(slots: &[Slot], hash: u32) -> impl Iterator<Item = &Slot> {
+    (0..slots.len()).map(move |step| &slots[(hash as usize).wrapping_add(step) & (slots.len() - 1)])
+}
+
+fn place(slots: &[Slot], slot: u64) {
+    let free = probe(slots, (slot >> 32) as u32).find(|it| it.load(Ordering::Relaxed) == 0);
+    free.expect("half of the slots are empty").store(slot, Ordering::Release);
 }
 
 impl<I: EntityRef, K, V> Table<I, K, V> {
@@ -42,12 +89,15 @@ impl<I: EntityRef, K, V> Table<I, K, V> {
         Q: Hash + Eq + ?Sized,
     {
         let (shard, hash) = self.locate(key);
-        let mut slots = shard.0.lock();
-        self.search(&slots, hash, key).unwrap_or_else(|| {
-            let index = self.entries.push(make());
-            let slot = Slot { hash, index: index as u32 };
-            slots.insert_unique(widen(hash), slot, |slot| widen(slot.hash));
-            I::new(index)
+        self.search(shard, hash, key).unwrap_or_else(|| {
+            let mut count = shard.count.0.lock();
+            // Another thread may have added it since.
+            self.search(shard, hash, key).unwrap_or_else(|| {
+                let index = self.entries.push(make());
+                *count += 1;
+                shard.insert(u64::from(hash) << 32 | (index as u64 + 1), *count);
+                I::new(index)
+            })
         })
     }
 
@@ -65,7 +115,7 @@ impl<I: EntityRef, K, V> Table<I, K, V> {
         Q: Hash + Eq + ?Sized,
     {
         let (shard, hash) = self.locate(key);
-        self.search(&shard.0.lock(), hash, key)
+        self.search(shard, hash, key)
     }
 
     #[inline]
@@ -95,17 +145,17 @@ impl<I: EntityRef, K, V> Table<I, K, V> {
         (&self.shards[(hash >> 58) as usize % SHARDS], hash as u32)
     }
 
-    fn search<Q: Eq + ?Sized>(&self, slots: &HashTable<Slot>, hash: u32, key: &Q) -> Option<I>
+    #[inline]
+    fn search<Q: Eq + ?Sized>(&self, shard: &Shard, hash: u32, key: &Q) -> Option<I>
     where
         K: Borrow<Q>,
     {
-        let matches =
-            |slot: &Slot| slot.hash == hash && self.entries[slot.index as usize].0.borrow() == key;
-        slots.find(widen(hash), matches).map(|slot| I::new(slot.index as usize))
+        for slot in probe(shard.slots(), hash).map(|slot| slot.load(Ordering::Acquire)) {
+            let index = (slot as u32).checked_sub(1)? as usize;
+            if (slot >> 32) as u32 == hash && self.entries[index].0.borrow() == key {
+                return Some(I::new(index));
+            }
+        }
+        None
     }
-}
-
-/// The hash table takes its bucket from the low bits and its tag from the high ones.
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }
