@@ -31,14 +31,9 @@ pub(crate) fn read_class(
     entry: Option<Arc<Entry>>,
 ) -> Parsed<ClassDef> {
     let file = ClassFile::read(Header::read(bytes)?)?;
-    let content = Arc::new(Content {
-        file,
-        loader,
-        entry,
-        cache: ConstantCache::default(),
-        lambdas: LambdaSites::default(),
-    });
-    classfile::declarations(program, &content.file, content.clone())
+    let cache = ConstantCache::new(&file);
+    let content = Arc::new(Content { file, loader, entry, cache, lambdas: LambdaSites::default() });
+    classfile::declarations(content.constants(program), content.clone())
 }
 
 impl Content {
@@ -88,7 +83,11 @@ impl ClassContent for Content {
     }
 
     fn null_pointer_message(&self, program: &Program, index: u32, offset: u32) -> Option<String> {
-        crate::null_pointer::message(self.constants(program), self.file.methods[index as usize], offset)
+        crate::null_pointer::message(
+            self.constants(program),
+            self.file.methods[index as usize],
+            offset,
+        )
     }
 
     fn attribute(

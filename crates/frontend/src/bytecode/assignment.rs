@@ -4,7 +4,7 @@ use quadra_ir::Kind;
 use smallvec::{SmallVec, smallvec};
 
 use super::flow::{Flow, Node};
-use super::instruction::{Bytecode, Instruction, words};
+use super::instruction::{Bytecode, Instruction, Position, words};
 use crate::error::{Parsed, malformed};
 use crate::limits::Budget;
 
@@ -16,27 +16,40 @@ pub(super) struct Cells {
     by_slot: SmallVec<[[u32; KINDS]; 16]>,
     pub(super) all: SmallVec<[(u16, Kind); 16]>,
     pub(super) parameters: usize,
+    /// For each instruction, the cell that it reads or writes. It is out of range if there is none.
+    pub(super) at: Vec<u32>,
+    /// The instructions that write a cell.
+    pub(super) writes: SmallVec<[Position; 16]>,
 }
 
 impl Cells {
     pub(super) fn new(code: &Bytecode, parameters: &[Kind], max_locals: u16) -> Parsed<Cells> {
-        let mut cells =
-            Cells { by_slot: SmallVec::new(), all: SmallVec::new(), parameters: parameters.len() };
+        let mut cells = Cells {
+            by_slot: SmallVec::new(),
+            all: SmallVec::new(),
+            parameters: parameters.len(),
+            at: vec![NO_CELL; code.instructions.len()],
+            writes: SmallVec::new(),
+        };
         let mut slot = 0;
         for &kind in parameters {
             cells.add(slot, kind, max_locals)?;
             slot += u16::from(words(kind));
         }
-        for (instruction, &offset) in code.instructions.iter().zip(&code.offsets) {
-            if let Some((slot, kind)) = instruction.local() {
-                cells.add(slot, kind, max_locals).map_err(|error| error.at_offset(offset))?;
+        for (position, instruction) in code.instructions.iter().enumerate() {
+            let Some((slot, kind)) = instruction.local() else { continue };
+            cells.at[position] = cells
+                .add(slot, kind, max_locals)
+                .map_err(|error| error.at_offset(code.offsets[position]))?;
+            if !matches!(instruction, Instruction::Load(..)) {
+                cells.writes.push(position as Position);
             }
         }
         Ok(cells)
     }
 
     #[inline]
-    fn add(&mut self, slot: u16, kind: Kind, max_locals: u16) -> Parsed<()> {
+    fn add(&mut self, slot: u16, kind: Kind, max_locals: u16) -> Parsed<u32> {
         let end = usize::from(slot) + usize::from(words(kind));
         if end > self.by_slot.len() {
             if end > usize::from(max_locals) {
@@ -51,12 +64,7 @@ impl Cells {
             *cell = self.all.len() as u32;
             self.all.push((slot, kind));
         }
-        Ok(())
-    }
-
-    #[inline]
-    pub(super) fn of(&self, (slot, kind): (u16, Kind)) -> usize {
-        self.by_slot[usize::from(slot)][kind as usize] as usize
+        Ok(*cell)
     }
 
     /// The cells that share a slot with this one, itself included.
@@ -79,6 +87,9 @@ pub(super) fn check_assignment(
     cells: &Cells,
     budget: &mut Budget,
 ) -> Parsed<()> {
+    if cells.all.len() == cells.parameters {
+        return Ok(());
+    }
     let width = cells.all.len().div_ceil(64);
     budget.charge(flow.node_count() * width / 4)?;
     let mut states = States {
@@ -118,13 +129,13 @@ fn run_block(
     // A handler sees the state before each instruction, so never the effect of the last.
     handlers.inspect(|&handlers| states.meet(handlers, assigned));
     let (start, end) = (block.positions.start as usize, block.positions.end as usize);
-    for (&instruction, position) in code.instructions[start..end].iter().zip(start..) {
-        let Some((slot, kind)) = instruction.local() else { continue };
-        let cell = cells.of((slot, kind));
-        if assigned[cell / 64] >> (cell % 64) & 1 == 1 {
+    for (&cell, position) in cells.at[start..end].iter().zip(start..) {
+        let cell = cell as usize;
+        if assigned.get(cell / 64).is_none_or(|word| word >> (cell % 64) & 1 == 1) {
             continue;
         }
-        if !matches!(instruction, Instruction::Store(..)) {
+        let (slot, kind) = cells.all[cell];
+        if !matches!(code.instructions[position], Instruction::Store(..)) {
             return Err(malformed!("local slot {slot} is read as {kind}, which it may not hold")
                 .at_offset(code.offsets[position]));
         }

@@ -7,6 +7,7 @@ mod handlers;
 mod instruction;
 mod subroutines;
 mod variables;
+mod webs;
 
 pub(crate) use self::decode::decode;
 pub(crate) use self::flow::{Flow, Node};

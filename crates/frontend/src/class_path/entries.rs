@@ -34,6 +34,8 @@ pub(super) struct Entries {
     pub(super) main_class: Option<String>,
     pub(super) damaged: Vec<Error>,
     pub(super) missing: Vec<PathBuf>,
+    /// Why the first input without classes has none. Among other inputs that is no fault.
+    pub(super) first_empty: Option<Error>,
     release: u16,
     /// Canonical paths. Each is opened once, so manifests that name each other do no harm.
     claimed: FxHashSet<PathBuf>,
@@ -56,6 +58,7 @@ impl Entries {
         Entries {
             opened,
             main_class: None,
+            first_empty: None,
             damaged,
             missing,
             release,
@@ -132,7 +135,7 @@ impl Entries {
                 Box::new(Folder(path.parent().unwrap_or(path).to_owned())),
                 vec![name],
             );
-            self.push_scanned(path, class, role, "")?;
+            self.push_scanned(path, class, role, "");
         } else {
             self.nested_bytes = 0;
             let manifest = self.add_archive(Archive::open(path)?, role, 0);
@@ -156,15 +159,10 @@ impl Entries {
             return Ok(());
         }
         let mut paths = folder.paths()?;
-        let has = |extension| paths.iter().any(|path| path.ends_with(extension));
-        let hint = match (has(".jar"), has(".java")) {
-            (true, _) => "; to read the jars in a folder, give them or `FOLDER/*`",
-            (_, true) => "; compile its sources first (`javac -g`)",
-            _ => "",
-        };
+        let hint = hint(paths.iter().map(String::as_str));
         self.note_main_class(&Manifest::of(&folder)?, role);
         paths.retain(|path| Scanned::is_class_file(path));
-        self.push_scanned(path, Scanned::new(Box::new(folder), paths), role, hint)?;
+        self.push_scanned(path, Scanned::new(Box::new(folder), paths), role, hint);
         // It may be an unpacked war or Spring Boot jar.
         let jars = LIBRARY_FOLDERS
             .iter()
@@ -232,7 +230,11 @@ impl Entries {
             }
             Some(_) => self.push(archive.name(), jar, Role::Input),
             None => {
-                self.push(archive.name(), jar, Role::Input);
+                self.push(archive.name(), jar, Role::Library);
+                self.first_empty.get_or_insert(Error::NoClasses {
+                    path: archive.name().into(),
+                    hint: hint(archive.paths_under("")),
+                });
                 self.add_nested(archive, |_| true, Role::Input, depth);
             }
         }
@@ -289,18 +291,12 @@ impl Entries {
         }
     }
 
-    fn push_scanned(
-        &mut self,
-        path: &Path,
-        classes: Scanned,
-        role: Role,
-        hint: &'static str,
-    ) -> Result<(), Error> {
-        if classes.is_empty() {
-            return Err(Error::NoClasses { path: path.to_owned(), hint });
+    fn push_scanned(&mut self, path: &Path, classes: Scanned, role: Role, hint: &'static str) {
+        let is_empty = classes.is_empty();
+        self.push(path.display(), classes, if is_empty { Role::Library } else { role });
+        if is_empty {
+            self.first_empty.get_or_insert(Error::NoClasses { path: path.to_owned(), hint });
         }
-        self.push(path.display(), classes, role);
-        Ok(())
     }
 
     fn push(&mut self, name: impl ToString, container: impl Container + 'static, role: Role) {
@@ -311,6 +307,16 @@ impl Entries {
             is_application: role != Role::Library,
         });
     }
+}
+
+/// What to tell a user whose input has these files and no classes.
+fn hint<'a>(mut paths: impl Iterator<Item = &'a str>) -> &'static str {
+    let hint = |path: &str| match path.rsplit_once('.')?.1 {
+        "jar" => Some("; to read the jars in a folder, give them or `FOLDER/*`"),
+        "java" => Some("; compile its sources first (`javac -g`)"),
+        _ => None,
+    };
+    paths.find_map(hint).unwrap_or_default()
 }
 
 fn starts_as_class_file(path: &Path) -> bool {

@@ -74,7 +74,7 @@ impl Inputs {
     /// Opens the archives and reads their directories.
     ///
     /// # Errors
-    /// If an input does not exist or holds no classes, if all the inputs are damaged, or if the JDK is. Lesser trouble
+    /// If an input does not exist, if all the inputs are damaged or empty, or if the JDK is damaged. Lesser trouble
     /// is left in [`ClassPath::damaged`] and [`ClassPath::missing_entries`].
     pub fn open(self) -> Result<ClassPath, Error> {
         let jdk = match self.jdk {
@@ -96,15 +96,16 @@ impl Inputs {
         }
         entries.add_inputs(&inputs)?;
         entries.add_class_path(&self.class_path);
-        let Entries { opened, main_class, mut damaged, missing, .. } = entries;
+        let Entries { opened, main_class, mut damaged, missing, first_empty, .. } = entries;
         let wants_application = !inputs.is_empty()
             || self.class_path.iter().any(|(_, role)| *role == Role::Application);
+        let has_application =
+            !self.modules.is_empty() || opened.iter().any(|entry| entry.is_application);
         if wants_application
-            && !damaged.is_empty()
-            && self.modules.is_empty()
-            && !opened.iter().any(|entry| entry.is_application)
+            && !has_application
+            && let Some(error) = damaged.drain(..).next().or(first_empty)
         {
-            return Err(damaged.swap_remove(0));
+            return Err(error);
         }
         Ok(ClassPath(Arc::new(Opened {
             jdk,

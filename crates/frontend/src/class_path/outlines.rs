@@ -26,7 +26,8 @@ fn outline(program: &Program, loader: LoaderId, entry: &Entry, path: &str) -> Op
     let supertypes = header.supertypes().ok()?.map(supertype).collect::<Option<_>>()?;
     let mut companion_supertypes = Vec::new();
     if header.pool.has_call_sites() {
-        let (file, cache) = (ClassFile::read(header).ok()?, ConstantCache::default());
+        let file = ClassFile::read(header).ok()?;
+        let cache = ConstantCache::new(&file);
         companion_supertypes = lambda_supertypes(Constants::new(program, loader, &file, &cache));
     }
     Some(Outline { name, supertypes, companion_supertypes })

@@ -56,7 +56,7 @@ impl<'a> CodeAttribute<'a> {
     pub(crate) fn lines(&self) -> Lines {
         let mut rows = self.rows::<2>("LineNumberTable");
         rows.sort_by_key(|&[start, _]| start);
-        Lines { rows, span: 0..0, first: None, last: None }
+        Lines { rows, passed: 0, span: 0..0, first: None, last: None }
     }
 
     /// The variable table, sorted by slot, kind and start.
@@ -104,6 +104,8 @@ impl<'a> CodeAttribute<'a> {
 /// Source lines by bytecode offset. It remembers its last answer, since most questions are about the next instruction.
 pub(crate) struct Lines {
     rows: Vec<[u16; 2]>,
+    /// How many rows start at or before `span`.
+    passed: usize,
     span: Range<u32>,
     first: Option<u32>,
     last: Option<u32>,
@@ -120,10 +122,21 @@ impl Lines {
     }
 
     fn seek(&mut self, offset: u16) {
-        let (before, after) =
-            self.rows.split_at(self.rows.partition_point(|&[start, _]| start <= offset));
+        let starts_by = |index: usize| self.rows.get(index).is_some_and(|row| row[0] <= offset);
+        let is_next = starts_by(self.passed) && !starts_by(self.passed + 1);
+        self.passed = if is_next {
+            self.passed + 1
+        } else {
+            self.rows.partition_point(|row| row[0] <= offset)
+        };
+        let (before, after) = self.rows.split_at(self.passed);
         let start = before.last().map_or(0, |row| row[0]);
-        let tied = &before[before.partition_point(|row| row[0] < start)..];
+        let is_tied = before.len() > 1 && before[before.len() - 2][0] == start;
+        let tied = &before[if is_tied {
+            before.partition_point(|row| row[0] < start)
+        } else {
+            before.len().saturating_sub(1)
+        }..];
         self.span = start.into()..after.first().map_or(u32::MAX, |row| row[0].into());
         (self.first, self.last) =
             (tied.first().map(|row| row[1].into()), tied.last().map(|row| row[1].into()));

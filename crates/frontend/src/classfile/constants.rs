@@ -1,7 +1,7 @@
 //! Pool entries as the program's symbolic references and constants.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use quadra_ir::EntityRef;
 use quadra_ir::{
@@ -16,8 +16,27 @@ use crate::error::{Parsed, malformed};
 use crate::limits::{self, Budget};
 
 /// For each pool entry, the id that it was interned as, plus one. An entry's tag decides the type of the id.
-#[derive(Default)]
-pub(crate) struct ConstantCache(OnceLock<Box<[AtomicU32]>>);
+pub(crate) struct ConstantCache {
+    ids: Box<[AtomicU32]>,
+    /// The same for the text entries that are method descriptors, since one text may also be a name.
+    method_types: Box<[AtomicU32]>,
+}
+
+impl ConstantCache {
+    pub(crate) fn new(class: &ClassFile) -> Self {
+        let empty = || (0..class.pool().bound()).map(|_| AtomicU32::new(0)).collect();
+        ConstantCache { ids: empty(), method_types: empty() }
+    }
+}
+
+/// The id in `slot`, which `intern` gives the first time.
+#[inline]
+fn cached<Id: EntityRef>(slot: &AtomicU32, intern: impl FnOnce() -> Parsed<Id>) -> Parsed<Id> {
+    match slot.load(Ordering::Acquire).checked_sub(1) {
+        Some(id) => Ok(Id::new(id as usize)),
+        None => intern().inspect(|id| slot.store(id.index() as u32 + 1, Ordering::Release)),
+    }
+}
 
 /// Interns one class's constants in a program.
 #[derive(Clone, Copy)]
@@ -25,7 +44,7 @@ pub(crate) struct Constants<'a> {
     pub(crate) program: &'a Program,
     pub(crate) loader: LoaderId,
     pub(crate) class: &'a ClassFile,
-    cache: &'a [AtomicU32],
+    cache: &'a ConstantCache,
 }
 
 impl<'a> Constants<'a> {
@@ -35,19 +54,13 @@ impl<'a> Constants<'a> {
         class: &'a ClassFile,
         cache: &'a ConstantCache,
     ) -> Self {
-        let cache =
-            cache.0.get_or_init(|| (0..class.pool().bound()).map(|_| AtomicU32::new(0)).collect());
         Constants { program, loader, class, cache }
     }
 
     /// Callers have checked the entry's tag, so `index` is in range.
     #[inline]
     fn cached<Id: EntityRef>(&self, index: u16, intern: impl FnOnce() -> Parsed<Id>) -> Parsed<Id> {
-        let slot = &self.cache[usize::from(index)];
-        match slot.load(Ordering::Acquire).checked_sub(1) {
-            Some(id) => Ok(Id::new(id as usize)),
-            None => intern().inspect(|id| slot.store(id.index() as u32 + 1, Ordering::Release)),
-        }
+        cached(&self.cache.ids[usize::from(index)], intern)
     }
 
     pub(crate) fn symbol(&self, index: u16) -> Parsed<Symbol> {
@@ -57,7 +70,20 @@ impl<'a> Constants<'a> {
 
     pub(crate) fn class_ref(&self, index: u16) -> Parsed<ClassRef> {
         let mut content = self.class.pool().expect(index, Tag::Class)?;
-        self.cached(index, || Ok(self.program.class_ref(self.loader, self.symbol(content.u16()?)?)))
+        self.cached(index, || {
+            let symbol = self.symbol(content.u16()?)?;
+            let name = self.program.text(symbol);
+            let is_valid = match name.as_bytes() {
+                [] => false,
+                [b'[', ..] => self.program.field_type(name).is_some(),
+                bytes => !bytes
+                    .iter()
+                    .fold(false, |is_bad, byte| is_bad | matches!(byte, b'.' | b';' | b'[')),
+            };
+            is_valid
+                .then(|| self.program.class_ref(self.loader, symbol))
+                .ok_or_else(|| malformed!("`{name}` is not a class name"))
+        })
     }
 
     pub(crate) fn field_ref(&self, index: u16) -> Parsed<FieldRef> {
@@ -114,9 +140,7 @@ impl<'a> Constants<'a> {
         let (tag, mut content) = self.class.pool().entry(index)?;
         Ok(match tag {
             Tag::Class => Loadable::Class(self.class_ref(index)?),
-            Tag::MethodType => Loadable::MethodType(
-                self.cached(index, || method_type(self.program, self.class, content.u16()?))?,
-            ),
+            Tag::MethodType => Loadable::MethodType(self.method_type(content.u16()?)?),
             Tag::MethodHandle => Loadable::Handle(self.handle(index)?),
             Tag::Dynamic => {
                 let bootstrap = self.bootstrap(content.u16()?, depth + 1, budget)?;
@@ -172,28 +196,28 @@ impl<'a> Constants<'a> {
 
     fn signature(&self, name_and_type: u16) -> Parsed<Signature> {
         let (name, descriptor) = self.class.pool().name_and_type(name_and_type)?;
-        Ok(Signature {
-            name: self.symbol(name)?,
-            ty: method_type(self.program, self.class, descriptor)?,
-        })
+        Ok(Signature { name: self.symbol(name)?, ty: self.method_type(descriptor)? })
     }
 
     fn name_and_field_type(&self, name_and_type: u16) -> Parsed<(Symbol, Type)> {
         let (name, descriptor) = self.class.pool().name_and_type(name_and_type)?;
-        Ok((self.symbol(name)?, field_type(self.program, self.class, descriptor)?))
+        Ok((self.symbol(name)?, self.field_type(descriptor)?))
     }
-}
 
-pub(super) fn method_type(
-    program: &Program,
-    class: &ClassFile,
-    descriptor: u16,
-) -> Parsed<MethodType> {
-    let text = class.pool().text(descriptor)?;
-    program.method_type(&text).ok_or_else(|| malformed!("`{text}` is not a method descriptor"))
-}
+    pub(super) fn method_type(&self, descriptor: u16) -> Parsed<MethodType> {
+        self.class.pool().expect(descriptor, Tag::Utf8)?;
+        cached(&self.cache.method_types[usize::from(descriptor)], || {
+            let text = self.class.pool().text(descriptor)?;
+            self.program
+                .method_type(&text)
+                .ok_or_else(|| malformed!("`{text}` is not a method descriptor"))
+        })
+    }
 
-pub(super) fn field_type(program: &Program, class: &ClassFile, descriptor: u16) -> Parsed<Type> {
-    let text = class.pool().text(descriptor)?;
-    program.field_type(&text).ok_or_else(|| malformed!("`{text}` is not a field descriptor"))
+    pub(super) fn field_type(&self, descriptor: u16) -> Parsed<Type> {
+        let text = self.class.pool().text(descriptor)?;
+        self.program
+            .field_type(&text)
+            .ok_or_else(|| malformed!("`{text}` is not a field descriptor"))
+    }
 }

@@ -98,9 +98,17 @@ impl Member {
     }
 
     fn read_all(reader: &mut Reader<'_>) -> Parsed<Box<[Member]>> {
-        (0..reader.u16()?)
-            .map(|_| reader.u16().and_then(|flags| Member::read(reader, flags)))
-            .collect()
+        let count = reader.u16()?;
+        let mut members = Vec::with_capacity(count.into());
+        for _ in 0..count {
+            members.push(reader.u16().and_then(|flags| Member::read(reader, flags))?);
+        }
+        Ok(members.into())
+    }
+
+    /// A record's components have no flags.
+    pub(super) fn read_components(reader: &mut Reader<'_>) -> Parsed<Vec<Member>> {
+        (0..reader.u16()?).map(|_| Member::read(reader, 0)).collect()
     }
 }
 
@@ -136,8 +144,8 @@ impl ClassFile {
         &self.header.pool
     }
 
-    pub(super) fn bootstrap_count(&self) -> u16 {
-        self.bootstraps.len() as u16
+    pub(super) fn major_version(&self) -> u16 {
+        Reader::at(self.pool().bytes(), 6).u16().unwrap_or_default()
     }
 
     /// The pool indices of a bootstrap method's handle and of its arguments.
@@ -158,7 +166,7 @@ impl ClassFile {
         let Some(mut reader) = self.attribute_reader(self.attributes, "Record") else {
             return Ok(Vec::new());
         };
-        (0..reader.u16()?).map(|_| Member::read(&mut reader, 0)).collect()
+        Member::read_components(&mut reader)
     }
 
     /// The attributes in a table, but for those whose name is no text.

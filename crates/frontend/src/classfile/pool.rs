@@ -147,41 +147,6 @@ impl Pool {
         let mut content = self.expect(index, Tag::NameAndType)?;
         Ok((content.u16()?, content.u16()?))
     }
-
-    /// Checks that each entry refers to entries of the right kinds, which also rules out cycles and long chains.
-    pub(super) fn check_references(&self) -> Parsed<()> {
-        for (tag, mut content) in (1..self.bound())
-            .filter(|&index| self.tag(index).is_some())
-            .flat_map(|index| self.entry(index))
-        {
-            match tag {
-                Tag::Utf8 | Tag::Integer | Tag::Float | Tag::Long | Tag::Double => {}
-                Tag::Class | Tag::String | Tag::MethodType | Tag::Module | Tag::Package => {
-                    self.expect(content.u16()?, Tag::Utf8)?;
-                }
-                Tag::Field | Tag::Method | Tag::InterfaceMethod => {
-                    self.expect(content.u16()?, Tag::Class)?;
-                    self.expect(content.u16()?, Tag::NameAndType)?;
-                }
-                Tag::NameAndType => {
-                    self.expect(content.u16()?, Tag::Utf8)?;
-                    self.expect(content.u16()?, Tag::Utf8)?;
-                }
-                Tag::Dynamic | Tag::InvokeDynamic => {
-                    let (_bootstrap, name_and_type) = (content.u16()?, content.u16()?);
-                    self.expect(name_and_type, Tag::NameAndType)?;
-                }
-                Tag::MethodHandle => {
-                    let (_kind, member) = (content.u8()?, content.u16()?);
-                    match self.entry(member)?.0 {
-                        Tag::Field | Tag::Method | Tag::InterfaceMethod => {}
-                        other => return Err(unexpected(member, other)),
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
 }
 
 #[cold]

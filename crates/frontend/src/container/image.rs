@@ -59,7 +59,11 @@ impl Image {
             strings: 0,
             files: 0,
         };
-        image.read_header().ok_or_else(|| image.damaged())?;
+        // The tree of modules lies at the very end, so a truncated image has none.
+        image
+            .read_header()
+            .filter(|()| !image.modules().is_empty())
+            .ok_or_else(|| image.damaged())?;
         Ok(image)
     }
 
@@ -115,22 +119,17 @@ impl Image {
             .filter_map(selected)
             .collect();
         files.sort_unstable_by_key(|(_, location)| location.offset);
-        files
-            .iter()
-            .map(|(module, location)| (*module, self.path_parts(location).concat()))
-            .collect()
+        let path = |location| String::from_utf8(self.path_parts(location).concat()).ok();
+        files.iter().filter_map(|(module, location)| Some((*module, path(location)?))).collect()
     }
 
-    fn path_parts(&self, location: &Location) -> [&str; 5] {
-        let (parent, extension) = (self.string(location.parent), self.string(location.extension));
-        let unless_empty = |part: &str, separator| if part.is_empty() { "" } else { separator };
-        [
-            parent,
-            unless_empty(parent, "/"),
-            self.string(location.base),
-            unless_empty(extension, "."),
-            extension,
-        ]
+    fn path_parts(&self, location: &Location) -> [&[u8]; 5] {
+        let [parent, base, extension] =
+            [location.parent, location.base, location.extension].map(|it| self.raw_string(it));
+        let unless_empty = |part: &[u8], separator: &'static str| {
+            if part.is_empty() { &[] } else { separator.as_bytes() }
+        };
+        [parent, unless_empty(parent, "/"), base, unless_empty(extension, "."), extension]
     }
 
     fn find(&self, module: &str, path: &str) -> Option<Location> {
@@ -149,15 +148,15 @@ impl Image {
             seed => self.location_in_slot(slot(seed as u32))?,
         };
         // The hash is perfect only for the names in the table.
-        let found = match self.string(location.module) {
-            "" => path.is_empty() && self.string(location.base).strip_prefix('/') == Some(module),
+        let found = match self.raw_string(location.module) {
+            [] => {
+                path.is_empty()
+                    && self.raw_string(location.base).strip_prefix(b"/") == Some(module.as_bytes())
+            }
             found => {
-                found == module
-                    && self
-                        .path_parts(&location)
-                        .iter()
-                        .try_fold(path, |rest, part| rest.strip_prefix(part))
-                        == Some("")
+                let mut parts = self.path_parts(&location).into_iter();
+                found == module.as_bytes()
+                    && parts.try_fold(path.as_bytes(), <[u8]>::strip_prefix) == Some(b"")
             }
         };
         found.then_some(location)
@@ -208,11 +207,12 @@ impl Image {
     }
 
     fn string(&self, offset: usize) -> &str {
+        str::from_utf8(self.raw_string(offset)).unwrap_or_default()
+    }
+
+    fn raw_string(&self, offset: usize) -> &[u8] {
         let rest = self.bytes[self.strings..self.files].get(offset..).unwrap_or_default();
-        std::ffi::CStr::from_bytes_until_nul(rest)
-            .ok()
-            .and_then(|string| string.to_str().ok())
-            .unwrap_or_default()
+        rest.split(|&byte| byte == 0).next().unwrap_or_default()
     }
 
     fn word(&self, bytes: &[u8], at: usize) -> Option<u32> {

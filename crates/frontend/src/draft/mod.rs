@@ -128,13 +128,13 @@ impl<'p> Draft<'p> {
     }
 
     /// Writes a quad with no result.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn emit(&mut self, op: Op) {
         self.push(None, op);
     }
 
     /// Writes a quad whose result is a new register.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn define(&mut self, kind: Kind, op: Op) -> Operand {
         let result =
             self.registers.push(Register { kind, name: None, role: Role::Result(self.length()) });
@@ -142,12 +142,12 @@ impl<'p> Draft<'p> {
         result.into()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn assign(&mut self, result: Reg, op: Op) {
         self.push(Some(result), op);
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, result: Option<Reg>, op: Op) {
         let handlers = self.handlers.filter(|_| op.may_throw());
         self.quads.push(DraftQuad { result, op, origin: self.origin, handlers });

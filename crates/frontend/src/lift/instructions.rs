@@ -218,16 +218,20 @@ impl Lifter<'_> {
     fn invoke(&mut self, kind: CallKind, index: u16) -> Parsed<()> {
         let (method, program) = (self.subject.constants.method_ref(index)?, self.draft.program);
         let name = program.method_ref_name(method);
-        let is_constructor = name.signature.name == program.well_known().init;
-        if kind.is_dispatched() && name.is_interface != (kind == CallKind::Interface)
-            || is_constructor && kind != CallKind::Special
+        let prototype = program.prototype(name.signature.ty);
+        let is_allowed = match name.signature.name {
+            called if called == program.well_known().init => {
+                kind == CallKind::Special && prototype.result.is_none()
+            }
+            called => called != program.well_known().clinit,
+        };
+        if !is_allowed || kind.is_dispatched() && name.is_interface != (kind == CallKind::Interface)
         {
             return Err(malformed!(
                 "constant {index} is not a method that this instruction can call"
             ));
         }
-        let arguments =
-            self.pop_arguments(kind.has_receiver(), &program.prototype(name.signature.ty).params)?;
+        let arguments = self.pop_arguments(kind.has_receiver(), &prototype.params)?;
         let result = self.draft.call(kind, method, arguments);
         self.push_result(result);
         Ok(())

@@ -33,9 +33,14 @@ impl Frame {
 
 /// The frames known by the time that `goal` is reached. Like HotSpot, this goes through the code in order and stops
 /// there, so a later jump back does not blur the answer.
-pub(super) fn frames(constants: Constants<'_>, code: &Bytecode, goal: Position) -> Option<FxHashMap<Position, Frame>> {
+pub(super) fn frames(
+    constants: Constants<'_>,
+    code: &Bytecode,
+    goal: Position,
+) -> Option<FxHashMap<Position, Frame>> {
     let caught = Frame { stack: vec![None], written: 0 };
-    let mut frames: FxHashMap<_, _> = code.handlers().map(|handler| (handler, caught.clone())).collect();
+    let mut frames: FxHashMap<_, _> =
+        code.handlers().map(|handler| (handler, caught.clone())).collect();
     frames.insert(0, Frame::default());
     let mut budget = Budget::new();
     loop {
@@ -58,7 +63,11 @@ pub(super) fn frames(constants: Constants<'_>, code: &Bytecode, goal: Position) 
                 budget.charge(after.stack.len()).ok()?;
                 let frame = frames.entry(successor).or_insert_with(|| after.clone());
                 frame.written = after.written;
-                frame.stack.iter_mut().zip(&after.stack).for_each(|(old, &new)| *old = old.filter(|_| *old == new));
+                frame
+                    .stack
+                    .iter_mut()
+                    .zip(&after.stack)
+                    .for_each(|(old, &new)| *old = old.filter(|_| *old == new));
             }
         }
         if frames.len() == known {
@@ -67,7 +76,13 @@ pub(super) fn frames(constants: Constants<'_>, code: &Bytecode, goal: Position) 
     }
 }
 
-fn step(constants: Constants<'_>, instruction: Instruction, position: Position, mut frame: Frame, budget: &mut Budget) -> Option<Frame> {
+fn step(
+    constants: Constants<'_>,
+    instruction: Instruction,
+    position: Position,
+    mut frame: Frame,
+    budget: &mut Budget,
+) -> Option<Frame> {
     let top = frame.stack.len();
     match instruction {
         Instruction::Dup { words, under } => {
@@ -86,16 +101,30 @@ fn step(constants: Constants<'_>, instruction: Instruction, position: Position, 
 }
 
 /// How many words an instruction pops, and how many new ones it pushes. What a cast gives is not new.
-pub(super) fn stack_effect(constants: Constants<'_>, instruction: Instruction, budget: &mut Budget) -> Option<(usize, usize)> {
+pub(super) fn stack_effect(
+    constants: Constants<'_>,
+    instruction: Instruction,
+    budget: &mut Budget,
+) -> Option<(usize, usize)> {
     use Instruction as I;
     let program = constants.program;
     let size = |kind: Kind| usize::from(words(kind));
     let of_call = |ty: MethodType, has_receiver: bool| {
         let (prototype, size) = (program.prototype(ty), |ty: &Type| size(ty.kind()));
-        (usize::from(has_receiver) + prototype.params.iter().map(size).sum::<usize>(), prototype.result.as_ref().map_or(0, size))
+        (
+            usize::from(has_receiver) + prototype.params.iter().map(size).sum::<usize>(),
+            prototype.result.as_ref().map_or(0, size),
+        )
     };
     Some(match instruction {
-        I::Nop | I::Increment { .. } | I::Dup { .. } | I::Swap | I::Goto(_) | I::Ret(_) | I::Return(_) | I::Cast(_) => (0, 0),
+        I::Nop
+        | I::Increment { .. }
+        | I::Dup { .. }
+        | I::Swap
+        | I::Goto(_)
+        | I::Ret(_)
+        | I::Return(_)
+        | I::Cast(_) => (0, 0),
         I::PushNull | I::Jsr(_) | I::New(_) => (0, 1),
         I::Push(kind, _) | I::Load(kind, _) => (0, size(kind)),
         I::LoadConstant { is_wide, .. } => (0, 1 + usize::from(is_wide)),
@@ -111,10 +140,16 @@ pub(super) fn stack_effect(constants: Constants<'_>, instruction: Instruction, b
         I::If { with_zero, .. } => (2 - usize::from(with_zero), 0),
         I::Switch(_) | I::Throw | I::MonitorEnter | I::MonitorExit => (1, 0),
         I::Field(access, index) => {
-            let (object, value) = (usize::from(!access.is_static()), size(program.field_ref_name(constants.field_ref(index).ok()?).ty.kind()));
+            let (object, value) = (
+                usize::from(!access.is_static()),
+                size(program.field_ref_name(constants.field_ref(index).ok()?).ty.kind()),
+            );
             if access.is_write() { (object + value, 0) } else { (object, value) }
         }
-        I::Invoke(kind, index) => of_call(program.method_ref_name(constants.method_ref(index).ok()?).signature.ty, kind.has_receiver()),
+        I::Invoke(kind, index) => of_call(
+            program.method_ref_name(constants.method_ref(index).ok()?).signature.ty,
+            kind.has_receiver(),
+        ),
         I::InvokeDynamic(index) => of_call(constants.call_site(index, budget).ok()?.ty, false),
         I::NewPrimitiveArray(_) | I::NewArray(_) | I::ArrayLength | I::InstanceOf(_) => (1, 1),
         I::NewMultiArray { dimensions, .. } => (dimensions.into(), 1),
