@@ -22,6 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adjacency;
 mod arith;
 mod body;
 mod ids;
@@ -34,6 +35,7 @@ mod verify;
 
 pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 
+pub use crate::adjacency::Adjacency;
 pub use crate::arith::*;
 pub use crate::body::*;
 pub use crate::ids::*;

@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 
-use crate::{BlockId, Body, ClassRef, Op};
+use crate::{Adjacency, BlockId, Body, ClassRef, Op};
 
 /// One way out of a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -134,39 +134,5 @@ impl Cfg {
     #[inline]
     pub fn is_reachable(&self, block: BlockId) -> bool {
         self.rank(block).is_some()
-    }
-}
-
-/// A list of blocks for each block, all in one allocation.
-#[derive(Clone, Debug)]
-pub(super) struct Adjacency {
-    starts: Vec<u32>,
-    items: Vec<BlockId>,
-}
-
-impl Adjacency {
-    /// Groups `pairs` by their first block, keeping their order.
-    pub(super) fn new(
-        bound: usize,
-        pairs: impl DoubleEndedIterator<Item = (BlockId, BlockId)> + Clone,
-    ) -> Self {
-        let mut starts = vec![0; bound + 1];
-        pairs.clone().for_each(|(key, _)| starts[key.index()] += 1);
-        let mut total = 0;
-        for start in &mut starts {
-            total += *start;
-            *start = total;
-        }
-        let mut items = vec![BlockId::new(0); total as usize];
-        for (key, item) in pairs.rev() {
-            starts[key.index()] -= 1;
-            items[starts[key.index()] as usize] = item;
-        }
-        Self { starts, items }
-    }
-
-    #[inline]
-    pub(super) fn of(&self, block: BlockId) -> &[BlockId] {
-        &self.items[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
     }
 }

@@ -2,8 +2,7 @@
 
 use cranelift_entity::EntityRef;
 
-use super::cfg::Adjacency;
-use crate::BlockId;
+use crate::{Adjacency, BlockId};
 
 const NONE: u32 = u32::MAX;
 
