@@ -1,5 +1,5 @@
 // args: 300 7
-// bench-args: 50000 7
+// bench-args: 36000 7
 import java.util.Random;
 
 /** A generic skip list under a mix of insertions, searches and removals. */
