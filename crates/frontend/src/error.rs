@@ -73,12 +73,12 @@ impl Error {
 /// What is wrong inside a class file. Whoever catches it adds the file, class and method.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct Malformed(Box<String>);
+pub(crate) struct Malformed(Box<str>);
 
 impl Malformed {
     #[cold]
     pub(crate) fn new(reason: std::fmt::Arguments<'_>) -> Self {
-        Malformed(Box::new(reason.to_string()))
+        Malformed(reason.to_string().into())
     }
 
     pub(crate) fn at_offset(self, offset: u16) -> Self {

@@ -154,8 +154,13 @@ impl Abridged<'_> {
         };
         let (number, mut copied_texts) = (pool.bytes()[content.position() - 1], [[0; 2]; 2]);
         for copied in &mut copied_texts[..texts] {
-            // Checked first, so that the copy has no cycle or chain of references.
-            let text = content.u16().and_then(|text| pool.expect(text, Tag::Utf8).map(|_| text))?;
+            // Checked first, so that the copy has no cycle of references, and no descriptor that a `str` cannot hold.
+            let text = content.u16()?;
+            if tag == Tag::NameAndType {
+                pool.text(text).map(drop)
+            } else {
+                pool.raw_text(text).map(drop)
+            }?;
             *copied = self.copy_constant(text)?.to_be_bytes();
         }
         self.pool.push(number);

@@ -131,11 +131,8 @@ impl Pool {
 
     /// A text entry that is a name.
     pub(crate) fn text(&self, index: u16) -> Parsed<Cow<'_, str>> {
-        let raw = self.raw_text(index)?;
-        Ok(match str::from_utf8(raw) {
-            Ok(text) => text.into(),
-            Err(_) => String::from_utf16_lossy(&code_units(raw)?).into(),
-        })
+        cesu8::from_java_cesu8(self.raw_text(index)?)
+            .map_err(|_| malformed!("the name in constant {index} is not valid Unicode"))
     }
 
     pub(crate) fn class_name(&self, index: u16) -> Parsed<Cow<'_, str>> {

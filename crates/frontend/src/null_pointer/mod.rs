@@ -107,7 +107,7 @@ impl Speller<'_> {
                     (self.operand(source, 1, detail - 1), self.operand(source, 0, detail));
                 format!(
                     "{}[{}]",
-                    array.as_deref().unwrap_or("..."),
+                    array.as_deref().unwrap_or("<array>"),
                     index.as_deref().unwrap_or("...")
                 )
             }
