@@ -1,7 +1,8 @@
 //! One dataflow solver for quads, and the classic analyses on it.
 //!
 //! An [`Analysis`] supplies a lattice, a direction and effects; [`solve`] gives a [`Solution`],
-//! whose [`Cursor`] has the fact at any point.
+//! whose [`Cursor`] has the fact at any point. [`Chains`], [`PostDominators`] and
+//! [`ControlDependence`] tell which quads depend on which.
 //!
 //! ```
 //! use quadra_dataflow::{Liveness, solve};
@@ -19,9 +20,11 @@
 //! ```
 
 mod analyses;
+mod dependence;
 mod solver;
 
 pub use fixedbitset::FixedBitSet;
 
 pub use crate::analyses::*;
+pub use crate::dependence::*;
 pub use crate::solver::{Analysis, Cursor, Direction, Solution, bits, solve};

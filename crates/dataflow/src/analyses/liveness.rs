@@ -38,7 +38,7 @@ impl Analysis for Liveness {
 
     fn edge(&self, live: &mut FixedBitSet, body: &Body, edge: Edge) {
         let copies = phi_copies(body, edge);
-        copies.clone().for_each(|(result, _)| live.remove(result.index()));
-        copies.filter_map(|(_, input)| input.reg()).for_each(|reg| live.insert(reg.index()));
+        copies.clone().for_each(|(_, result, _)| live.remove(result.index()));
+        copies.filter_map(|(.., input)| input.reg()).for_each(|reg| live.insert(reg.index()));
     }
 }

@@ -53,6 +53,23 @@ impl<'s, A: Analysis> Cursor<'s, A> {
         fact
     }
 
+    /// The fact on leaving the quad at `position`. Going backward, that is by any way, its handlers
+    /// included; going forward, it is after the quad completes.
+    pub fn on_exit(&mut self, block: BlockId, position: usize) -> &A::Fact {
+        self.at(block, position + 1);
+        let Self { solution, fact, carried, point, .. } = self;
+        if A::DIRECTION == Direction::Backward && position + 1 == solution.body[block].quads.len() {
+            solution.body.for_each_edge(block, |edge| {
+                if edge.kind.is_exception() {
+                    solution.carry_back(carried, edge);
+                    solution.analysis.join(fact, carried);
+                    *point = None;
+                }
+            });
+        }
+        fact
+    }
+
     fn place(&mut self, quad: QuadId) -> (BlockId, usize) {
         let body = self.solution.body;
         if self.places.is_empty() {
