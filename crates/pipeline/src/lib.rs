@@ -14,10 +14,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analyze;
 mod load;
 mod pattern;
 mod selection;
 
-pub use crate::load::{Loaded, Sources, SourcesError};
+pub use crate::analyze::{
+    AnalysisKind, Fact, Facts, MAX_LISTED_FACTS, MAX_SOLUTION_BYTES, TooLarge,
+};
+pub use crate::load::{Loaded, Sources, SourcesError, TextFormat, read_imp};
 pub use crate::pattern::{MethodPattern, NoMatch};
 pub use crate::selection::{ClassResults, Selection};

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use quadra_frontend::{ClassPath, Inputs, Jdk};
+use quadra_imp::ImpProgram;
 use quadra_ir::{Program, text};
 
 /// Where a program comes from.
@@ -56,7 +57,7 @@ pub enum SourcesError {
 impl Sources {
     /// Opens everything. It reads the directories of archives, and text formats whole.
     pub fn load(&self) -> Result<Loaded, SourcesError> {
-        let compiled = self.inputs.iter().filter(|input| text_format(input).is_none());
+        let compiled = self.inputs.iter().filter(|input| TextFormat::of(input).is_none());
         let mut inputs = compiled.fold(Inputs::new(), Inputs::input);
         inputs = self.application_class_path.iter().fold(inputs, Inputs::application_class_path);
         inputs = self.class_path.iter().fold(inputs, Inputs::class_path);
@@ -70,11 +71,14 @@ impl Sources {
         let mut program = class_path.program();
         // Of two classes with one name the first wins, so it is added last.
         for path in self.inputs.iter().rev() {
-            let Some(add) = text_format(path) else { continue };
-            let source = std::fs::read_to_string(path)
-                .map_err(|reason| SourcesError::Read { path: path.clone(), reason })?;
-            add(&mut program, &source)
-                .map_err(|reason| SourcesError::Invalid { path: path.clone(), reason })?;
+            match TextFormat::of(path) {
+                Some(TextFormat::Quads) => _ = read(path, |text| text::load(&mut program, text))?,
+                Some(TextFormat::Imp) => {
+                    let name = path.file_name().unwrap_or_default().to_string_lossy();
+                    read_imp(path)?.load(&mut program, &name);
+                }
+                None => {}
+            }
         }
         Ok(Loaded { program, class_path })
     }
@@ -91,12 +95,36 @@ impl Loaded {
     }
 }
 
-type AddText = fn(&mut Program, &str) -> Result<(), Box<dyn std::error::Error + Send + Sync>>;
+/// The formats of inputs that people write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextFormat {
+    /// The text form of classes and quads.
+    Quads,
+    /// The teaching language.
+    Imp,
+}
 
-/// How to add the file's classes to a program, if it is in a text format.
-fn text_format(path: &Path) -> Option<AddText> {
-    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-        "quads" => Some(|program, source| Ok(text::load(program, source).map(drop)?)),
-        _ => None,
+impl TextFormat {
+    /// The format that a file's extension names.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "quads" => Some(Self::Quads),
+            "imp" => Some(Self::Imp),
+            _ => None,
+        }
     }
+}
+
+/// Reads and checks an IMP file.
+pub fn read_imp(path: &Path) -> Result<ImpProgram, SourcesError> {
+    read(path, quadra_imp::parse)
+}
+
+fn read<T, E: std::error::Error + Send + Sync + 'static>(
+    path: &Path,
+    parse: impl FnOnce(&str) -> Result<T, E>,
+) -> Result<T, SourcesError> {
+    let text = std::fs::read_to_string(path)
+        .map_err(|reason| SourcesError::Read { path: path.into(), reason })?;
+    parse(&text).map_err(|it| SourcesError::Invalid { path: path.into(), reason: it.into() })
 }

@@ -1,5 +1,6 @@
 //! The commands, one module each.
 
+mod analyze;
 mod each_method;
 mod lift;
 
@@ -13,12 +14,14 @@ use crate::session::Session;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Lift(lift::Lift),
+    Analyze(analyze::Analyze),
 }
 
 impl Command {
     pub(crate) fn run(self, session: &Session) -> Result<ExitCode> {
         match self {
             Self::Lift(command) => command.run(session),
+            Self::Analyze(command) => command.run(session),
         }
     }
 }
