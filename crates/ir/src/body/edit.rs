@@ -2,27 +2,53 @@
 
 use cranelift_entity::EntityRef;
 
-use crate::{BlockId, Body, Form, Op, Operand, Origin, Quad, QuadId};
+use crate::{BlockId, Body, Form, Op, Operand, Origin, Quad, QuadId, Reg};
 
 impl Body {
     /// Adds a quad to `block` at `position`.
     pub fn insert(&mut self, block: BlockId, position: usize, quad: Quad) -> QuadId {
+        if quad.ends_block() {
+            self.graphs.take();
+        }
         let id = self.add_quad(quad);
-        self[block].quads.insert(position, id);
+        self.blocks[block].quads.insert(position, id);
         id
+    }
+
+    /// Visits the operands of a quad, for change. Unlike indexing, it keeps the cached graphs.
+    #[inline]
+    pub fn edit_operands(&mut self, quad: QuadId, edit: impl FnMut(&mut Operand)) {
+        self.quads[quad].op.for_each_operand_mut(edit);
+    }
+
+    /// Gives a quad another result register, keeping the cached graphs.
+    #[inline]
+    pub fn set_result(&mut self, quad: QuadId, result: Option<Reg>) {
+        self.quads[quad].result = result;
+    }
+
+    /// Gives a quad another operation, keeping the cached graphs unless either one jumps.
+    #[inline]
+    pub fn set_op(&mut self, quad: QuadId, op: Op) {
+        if op.is_terminator() || self.quads[quad].op.is_terminator() {
+            self.graphs.take();
+        }
+        self.quads[quad].op = op;
     }
 
     /// Removes the quads that `keep` refuses, with their exception edges, and says whether there
     /// were any. In SSA form, follow with [`Self::remove_unreachable_blocks`].
     pub fn retain_quads(&mut self, mut keep: impl FnMut(QuadId, &Quad) -> bool) -> bool {
-        let mut removed = false;
+        let (mut removed, mut had_edges) = (false, false);
         for &block in &self.layout {
-            let quads = &mut self.blocks[block].quads;
-            let before = quads.len();
-            quads.retain(|&mut id| keep(id, &self.quads[id]));
-            removed |= quads.len() != before;
+            self.blocks[block].quads.retain(|&mut id| {
+                let is_kept = keep(id, &self.quads[id]);
+                removed |= !is_kept;
+                had_edges |= !is_kept && self.quads[id].ends_block();
+                is_kept
+            });
         }
-        if removed {
+        if had_edges {
             self.graphs.take();
         }
         removed
