@@ -108,6 +108,10 @@ pub(crate) fn with_long_java_options(args: impl Iterator<Item = OsString>) -> Ve
         match arg.to_str() {
             Some("-cp" | "-classpath" | "--classpath") => *arg = "--class-path".into(),
             Some("-jar") => *arg = "--jar".into(),
+            Some("-ea" | "-enableassertions") => *arg = "--enable-assertions".into(),
+            Some(it) if it.starts_with("-Xmx") => {
+                *arg = it.replacen("-Xmx", "--max-heap=", 1).into()
+            }
             _ => {}
         }
         let arg = arg.to_string_lossy().into_owned();

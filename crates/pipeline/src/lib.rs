@@ -17,6 +17,7 @@
 mod analyze;
 mod load;
 mod pattern;
+mod run;
 mod selection;
 
 pub use crate::analyze::{
@@ -24,4 +25,5 @@ pub use crate::analyze::{
 };
 pub use crate::load::{Loaded, Sources, SourcesError, TextFormat, read_imp};
 pub use crate::pattern::{MethodPattern, NoMatch};
+pub use crate::run::MainError;
 pub use crate::selection::{ClassResults, Selection};

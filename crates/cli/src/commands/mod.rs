@@ -3,6 +3,7 @@
 mod analyze;
 mod each_method;
 mod lift;
+mod run;
 
 use std::process::ExitCode;
 
@@ -15,6 +16,7 @@ use crate::session::Session;
 pub(crate) enum Command {
     Lift(lift::Lift),
     Analyze(analyze::Analyze),
+    Run(run::Run),
 }
 
 impl Command {
@@ -22,6 +24,7 @@ impl Command {
         match self {
             Self::Lift(command) => command.run(session),
             Self::Analyze(command) => command.run(session),
+            Self::Run(command) => command.run(session),
         }
     }
 }

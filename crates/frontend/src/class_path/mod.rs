@@ -57,6 +57,11 @@ impl ClassPath {
         &self.0.missing
     }
 
+    /// The jars and folders of the application and its libraries, in the order that they are searched.
+    pub fn containers(&self) -> impl Iterator<Item = &str> {
+        self.0.application.entries.iter().map(|entry| &*entry.name)
+    }
+
     /// The names of the JDK's modules, sorted. JDK 8 has none.
     pub fn modules(&self) -> impl Iterator<Item = &str> {
         self.0.boot.entries.iter().filter_map(|entry| entry.module.as_deref())

@@ -74,6 +74,20 @@ impl Program {
         self.class(self.method_class(method)).is_application
     }
 
+    /// Whether a call runs no quads: the method is `native`, or one of the few that HotSpot also
+    /// replaces by routines of its own. A pass must not inline these.
+    pub fn runs_natively(&self, method: MethodId) -> bool {
+        let (class, name) = (self.method_class(method), self.method_name(method));
+        let is_replaced = || match self.class_name(class) {
+            "java/lang/Math" => {
+                matches!(name, "sin" | "cos" | "tan" | "log" | "log10" | "exp" | "pow" | "sqrt")
+            }
+            "java/lang/StrictMath" => name == "sqrt",
+            _ => false,
+        };
+        self.method(method).flags.is_native() || self.class(class).module.is_some() && is_replaced()
+    }
+
     /// The body of a method, lifted on first use and then kept.
     pub fn body(&self, method: MethodId) -> Result<&Arc<Body>, LoadError> {
         let lift = || match self.try_method(method).map(|method| &method.code) {

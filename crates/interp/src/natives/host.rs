@@ -1,0 +1,123 @@
+//! What native methods keep between calls. A program's file descriptors are its own numbers, so it
+//! can neither use nor close the host's.
+
+use std::collections::VecDeque;
+use std::fs::{File, ReadDir};
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+
+use quadra_ir::ClassId;
+use rustc_hash::FxHashMap;
+use rustix::io::Errno;
+
+use super::util::{Deflater, Inflater, Shared};
+use crate::vm::JavaFrame;
+use crate::word::Ref;
+
+pub(crate) struct Host<'p> {
+    descriptors: Table<Descriptor<'p>>,
+    pub(super) directories: Table<ReadDir>,
+    pub(super) inflaters: Table<Shared<Inflater>>,
+    pub(super) deflaters: Table<Shared<Deflater>>,
+    /// For each stack walk under way, the frames that it has not seen.
+    pub(super) walks: Table<VecDeque<JavaFrame>>,
+    pub(super) signers: FxHashMap<Ref, Ref>,
+    pub protection_domains: FxHashMap<ClassId, Ref>,
+}
+
+pub(crate) enum Descriptor<'p> {
+    File(File),
+    Input(Box<dyn Read + 'p>),
+    Output(Box<dyn Write + 'p>),
+}
+
+/// Things that Java code knows by number. The lowest free number is used first.
+pub(super) struct Table<T>(Vec<Option<T>>);
+
+impl<T> Table<T> {
+    /// Zero is kept free, since the library takes it for no handle.
+    fn new() -> Self {
+        Self(vec![None])
+    }
+
+    pub(super) fn add(&mut self, item: T) -> i64 {
+        let index =
+            self.0.iter().skip(1).position(Option::is_none).map_or(self.0.len(), |it| it + 1);
+        self.0.resize_with(self.0.len().max(index + 1), || None);
+        self.0[index] = Some(item);
+        index as i64
+    }
+
+    pub(super) fn get(&mut self, number: i64) -> io::Result<&mut T> {
+        self.0.get_mut(number as usize).and_then(Option::as_mut).ok_or(Errno::BADF.into())
+    }
+
+    pub(super) fn remove(&mut self, number: i64) -> Option<T> {
+        self.0.get_mut(number as usize)?.take()
+    }
+}
+
+impl<'p> Host<'p> {
+    pub(crate) fn new() -> Self {
+        let share =
+            |fd: BorrowedFd| fd.try_clone_to_owned().ok().map(|it| Descriptor::File(it.into()));
+        Self {
+            descriptors: Table(vec![
+                share(io::stdin().as_fd()),
+                share(io::stdout().as_fd()),
+                share(io::stderr().as_fd()),
+            ]),
+            directories: Table::new(),
+            inflaters: Table::new(),
+            deflaters: Table::new(),
+            walks: Table::new(),
+            signers: FxHashMap::default(),
+            protection_domains: FxHashMap::default(),
+        }
+    }
+
+    /// Replaces one of the three standard streams.
+    pub(crate) fn redirect(&mut self, fd: usize, descriptor: Descriptor<'p>) {
+        self.descriptors.0[fd] = Some(descriptor);
+    }
+
+    /// Writes as `PrintStream` does, ignoring errors.
+    pub(crate) fn print(&mut self, fd: i32, text: &str) {
+        _ = self.write(fd, text.as_bytes());
+    }
+
+    pub(super) fn open(&mut self, file: File) -> i32 {
+        self.descriptors.add(Descriptor::File(file)) as i32
+    }
+
+    /// A standard stream's number stays taken, as under a JVM.
+    pub(super) fn close(&mut self, fd: i32) {
+        if self.descriptors.remove(fd.into()).is_some() && fd <= 2 {
+            self.redirect(fd as usize, Descriptor::Output(Box::new(io::sink())));
+        }
+    }
+
+    /// An embedder's stream is like a pipe, for which this fails.
+    pub(super) fn file(&mut self, fd: i32) -> io::Result<&mut File> {
+        match self.descriptors.get(fd.into())? {
+            Descriptor::File(file) => Ok(file),
+            Descriptor::Input(_) | Descriptor::Output(_) => Err(Errno::SPIPE.into()),
+        }
+    }
+
+    pub(super) fn read(&mut self, fd: i32, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.descriptors.get(fd.into())? {
+            Descriptor::File(file) => file.read(buffer),
+            Descriptor::Input(input) => input.read(buffer),
+            Descriptor::Output(_) => Err(Errno::BADF.into()),
+        }
+    }
+
+    pub(super) fn write(&mut self, fd: i32, bytes: &[u8]) -> io::Result<()> {
+        match self.descriptors.get(fd.into())? {
+            Descriptor::File(file) => file.write_all(bytes),
+            Descriptor::Output(output) => output.write_all(bytes).and_then(|()| output.flush()),
+            Descriptor::Input(_) => Err(Errno::BADF.into()),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! `java.io`.
+
+mod file_system;
+mod streams;
+
+use std::io::{self, IsTerminal};
+
+use super::{Classes, Methods};
+use crate::vm::{Res, Vm};
+use crate::word::Ref;
+
+pub(super) const CLASSES: Classes = &[
+    ("java/io/Console", CONSOLE),
+    ("java/io/FileCleanable|java/io/FileDescriptor", streams::DESCRIPTOR),
+    ("java/io/FileInputStream", streams::INPUT),
+    ("java/io/FileOutputStream", streams::OUTPUT),
+    ("java/io/RandomAccessFile", streams::RANDOM_ACCESS),
+    ("java/io/FileInputStream|java/io/FileOutputStream|java/io/RandomAccessFile", streams::SHARED),
+    ("java/io/ObjectStreamClass", OBJECT_STREAM_CLASS),
+    ("java/io/UnixFileSystem", file_system::FILE_SYSTEM),
+];
+
+const CONSOLE: Methods = &[
+    native!("istty", |vm| is_terminal(vm, 0) && is_terminal(vm, 1)),
+    native!("ttyStatus", |vm| (0..3)
+        .map(|fd| i32::from(is_terminal(vm, fd)) << (2 - fd))
+        .sum::<i32>()),
+    // Null leaves the choice to the default charset.
+    native!("encoding", |_| Ref::NULL),
+];
+
+const OBJECT_STREAM_CLASS: Methods = &[native!("hasStaticInitializer", |vm, class: Ref| {
+    let class = vm.mirrored_class(class);
+    class.map_or(Ok(()), |it| vm.initialize(it))?;
+    class.is_some_and(|it| vm.program.initializer(it).is_some())
+})];
+
+fn is_terminal(vm: &mut Vm, fd: i32) -> bool {
+    vm.host.file(fd).is_ok_and(|file| file.is_terminal())
+}
+
+/// An error as the C library words it.
+pub(super) fn reason(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or_default().to_owned()
+}
+
+impl Vm<'_> {
+    /// Throws `IOException` for an error.
+    pub(super) fn io<T>(&mut self, result: io::Result<T>) -> Res<T> {
+        result.map_err(|error| self.throw("java/io/IOException", &reason(&error)))
+    }
+
+    /// The number in a `FileDescriptor`.
+    pub(super) fn fd(&mut self, descriptor: Ref) -> Res<i32> {
+        self.get(descriptor, "fd")
+    }
+
+    /// Works on the file with the number `fd`.
+    pub(super) fn with_file<T>(
+        &mut self,
+        fd: i32,
+        work: impl FnOnce(&mut std::fs::File) -> io::Result<T>,
+    ) -> Res<T> {
+        let result = self.host.file(fd).and_then(work);
+        self.io(result)
+    }
+}
+
+/// How many bytes can be read without blocking.
+pub(super) fn available(vm: &mut Vm, fd: i32) -> Res<i32> {
+    use std::io::Seek;
+    let Ok(file) = vm.host.file(fd) else { return Ok(0) };
+    let count = file.metadata().and_then(|metadata| match metadata.is_file() {
+        true => Ok(metadata.len().saturating_sub(file.stream_position()?)),
+        false => Ok(rustix::io::ioctl_fionread(&*file).unwrap_or(0)),
+    });
+    vm.io(count).map(|count| count.try_into().unwrap_or(i32::MAX))
+}

@@ -1,0 +1,42 @@
+//! `java.lang`, with `java.lang.ref` and `java.lang.invoke`.
+
+mod class;
+mod invoke;
+mod loader;
+mod math;
+mod object;
+mod stack;
+mod system;
+mod thread;
+
+pub(super) use self::class::access_flags;
+pub(super) use self::loader::define;
+use super::Classes;
+
+pub(super) const CLASSES: Classes = &[
+    ("java/lang/Class", class::CLASS),
+    ("java/lang/ClassLoader", loader::CLASS_LOADER),
+    ("java/lang/Double|java/lang/Float", math::BITS),
+    ("java/lang/Math", math::MATH),
+    ("java/lang/Module", loader::MODULE),
+    ("java/lang/NullPointerException|java/lang/Throwable", stack::THROWABLE),
+    ("java/lang/Object", object::OBJECT),
+    ("java/lang/ProcessEnvironment|java/lang/ProcessHandleImpl", system::PROCESS),
+    ("java/lang/Runtime|java/lang/Shutdown", system::RUNTIME),
+    ("java/lang/SecurityManager|java/security/AccessController", stack::SECURITY),
+    (
+        "java/lang/StackStreamFactory|java/lang/StackStreamFactory$AbstractStackWalker",
+        stack::WALKER,
+    ),
+    ("java/lang/StackFrameInfo|java/lang/StackTraceElement", stack::ELEMENT),
+    ("java/lang/StrictMath", math::STRICT_MATH),
+    ("java/lang/String|java/lang/StringUTF16", object::STRING),
+    ("java/lang/System", system::SYSTEM),
+    ("java/lang/Thread", thread::THREAD),
+    ("java/lang/invoke/MethodHandle|java/lang/invoke/VarHandle", invoke::HANDLE),
+    ("java/lang/invoke/MethodHandleNatives", invoke::NATIVES),
+    (
+        "java/lang/ref/Finalizer|java/lang/ref/PhantomReference|java/lang/ref/Reference",
+        object::REFERENCE,
+    ),
+];

@@ -1,0 +1,274 @@
+//! Finding the code that a call runs, and calls from host code.
+
+use quadra_ir::{CallKind, ClassId, Kind, MethodId, Op, Operand, Type};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::driver::Next;
+use super::quads::At;
+use super::{Res, Vm};
+use crate::code::{self, Code, Target};
+use crate::error::Cause;
+use crate::exec::calls::{self, EXACT};
+use crate::exec::{Cache, CodeRef, Entry, Slot};
+use crate::heap::ShapeId;
+use crate::natives;
+use crate::word::{Ref, Word};
+
+pub(crate) type Words = SmallVec<[u64; 8]>;
+
+/// One set of codes. The library's start-up has its own, so it leaves no trace in the program's.
+#[derive(Default)]
+pub(crate) struct Codes {
+    /// For a method and a receiver's shape, the address of the code to run.
+    pub targets: Cache,
+    by_method: FxHashMap<MethodId, CodeRef>,
+    selected: FxHashMap<(MethodId, ShapeId), CodeRef>,
+}
+
+impl Vm<'_> {
+    pub(super) fn run_call(&mut self, at: At, operands: &[Operand]) -> Res<Next> {
+        let target = self.linked(at)?;
+        let mut args = operands.iter().map(|&it| self.operand(at, it)).collect::<Res<Words>>()?;
+        let (count, may_patch) = (args.len(), !at.lowered.interest.calls);
+        let patch = |link: &dyn Fn(_) -> _| may_patch.then(|| at.patch(link));
+        let code = match (target, &at.quad.op) {
+            (Target::Method(method), &Op::Call { kind, .. }) => {
+                self.call_target(at, kind, method, &args)?
+            }
+            (Target::Adapter { method, appendix }, _) => {
+                args.extend(appendix.non_null().map(Word::to_word));
+                patch(&|instr| calls::link_adapter(instr, method, appendix, count));
+                self.exact_code(method)?
+            }
+            (Target::Handle, _) => {
+                let handle = self.receiver(at, &args)?;
+                let form: Ref = self.get(handle, "form")?;
+                let offsets = (self.offset_of(handle, "form")?, self.offset_of(form, "vmentry")?);
+                patch(&|instr| calls::link_handle(instr, offsets.0, offsets.1, count));
+                self.handle_target(handle)?
+            }
+            (Target::Member { is_dispatched }, _) => {
+                patch(&|instr| calls::link_member(instr, is_dispatched, count));
+                self.member_target(is_dispatched, &mut args)?
+            }
+            _ => return Err(self.misused(at)),
+        };
+        self.observe_call(at, code.method);
+        let distance = calls::distance(at.pc.get());
+        self.enter(Entry { code, caller: at.frame, call: at.pc, distance }, &args)
+    }
+
+    fn call_target(
+        &mut self,
+        at: At,
+        kind: CallKind,
+        method: MethodId,
+        args: &[u64],
+    ) -> Res<CodeRef> {
+        let (program, count) = (self.program, args.len());
+        let (class, may_patch) = (program.method_class(method), !at.lowered.interest.calls);
+        if kind.has_receiver() {
+            let receiver = self.receiver(at, args)?;
+            if kind.is_dispatched() && !program.is_final_method(method) {
+                if may_patch {
+                    at.patch(|instr| {
+                        calls::link_dispatched(instr, Cache::selector(method.as_u32()), count)
+                    });
+                }
+                return self.dispatch(method, receiver);
+            }
+        } else {
+            self.initialize(class)?;
+        }
+        let code = self.code(method)?;
+        let link = |instr| {
+            let is_native = code.lowered().is_none();
+            let inline = || {
+                calls::link_inline(instr, program.class_name(class), program.method_name(method))
+            };
+            let direct = || calls::link_direct(instr, code, count, kind.has_receiver());
+            is_native.then(inline).flatten().unwrap_or_else(direct)
+        };
+        match kind {
+            _ if !may_patch => {}
+            CallKind::Static => self.patch_initialized(at, class, link),
+            _ => at.patch(link),
+        }
+        Ok(code)
+    }
+
+    fn handle_target(&mut self, handle: Ref) -> Res<CodeRef> {
+        let member = self.get(handle, "form").and_then(|form| self.get(form, "vmentry"))?;
+        self.member_method(member).and_then(|method| self.exact_code(method))
+    }
+
+    /// Takes a `MemberName` off the end of `args`. It may name one of these intrinsics in turn.
+    fn member_target(&mut self, is_dispatched: bool, args: &mut Words) -> Res<CodeRef> {
+        let method = self.member_method(Ref::from_word(args.pop().unwrap_or(0)))?;
+        let receiver = Ref::from_word(args.first().copied().unwrap_or(0));
+        match self.handle_intrinsic(method) {
+            Some(Target::Member { is_dispatched }) => self.member_target(is_dispatched, args),
+            Some(_) => self.handle_target(receiver),
+            None if is_dispatched => self.dispatch(method, receiver),
+            None => self.exact_code(method),
+        }
+    }
+
+    fn receiver(&mut self, at: At, args: &[u64]) -> Res<Ref> {
+        args.first().and_then(|&it| Ref::from_word(it).non_null()).ok_or_else(|| self.unchecked(at))
+    }
+
+    /// The code that a virtual or interface call of `method` runs on `receiver`.
+    fn dispatch(&mut self, method: MethodId, receiver: Ref) -> Res<CodeRef> {
+        let shape = self.heap.shape_id(receiver);
+        let code = match self.codes.selected.get(&(method, shape)) {
+            Some(&code) => code,
+            None => {
+                let selected = self.select(method, receiver)?;
+                let code = self.code(selected)?;
+                self.codes.selected.insert((method, shape), code);
+                code
+            }
+        };
+        self.codes.targets.insert(Cache::selector(method.as_u32()), shape, code.address());
+        Ok(code)
+    }
+
+    /// The method that a virtual or interface call of `method` runs on `receiver`.
+    pub(crate) fn select(&mut self, method: MethodId, receiver: Ref) -> Res<MethodId> {
+        let (class, owner) = (self.class_of(receiver)?, self.program.method_class(method));
+        if self.program.is_subtype(class, owner) {
+            return self.program.select_method(class, method).map_err(|it| self.link_error(&it));
+        }
+        let names = (self.class_name(class), self.class_name(owner));
+        Err(if self.program.class(owner).flags.is_interface() {
+            let message =
+                format!("Class {} does not implement the requested interface {}", names.0, names.1);
+            self.throw("java/lang/IncompatibleClassChangeError", &message)
+        } else {
+            self.ill_typed(&format!("a method of {} is called on a {}", names.1, names.0))
+        })
+    }
+
+    fn exact_code(&mut self, method: MethodId) -> Res<CodeRef> {
+        let code = self.code(method)?;
+        self.codes.targets.insert(Cache::selector(method.as_u32()), EXACT, code.address());
+        Ok(code)
+    }
+
+    fn code(&mut self, method: MethodId) -> Res<CodeRef> {
+        if let Some(&code) = self.codes.by_method.get(&method) {
+            return Ok(code);
+        }
+        let code = Box::new(self.new_code(method)?);
+        self.all_codes.push(code);
+        let code = CodeRef::new(&self.all_codes[self.all_codes.len() - 1]);
+        self.codes.by_method.insert(method, code);
+        Ok(code)
+    }
+
+    fn new_code(&mut self, method: MethodId) -> Res<Code> {
+        let program = self.program;
+        let declared = program.method(method);
+        if program.runs_natively(method) {
+            let kinds = program.argument_kinds(declared.signature.ty, !declared.flags.is_static());
+            let kinds: SmallVec<[Kind; 8]> = kinds.collect();
+            let references =
+                (0..kinds.len()).filter(|&it| kinds[it] == Kind::Ref).map(|it| it as Slot);
+            return Ok(Code::native(
+                method,
+                natives::find(program, method),
+                kinds.len(),
+                references.collect(),
+            ));
+        }
+        if declared.flags.is_abstract() {
+            let class = program.method_class(method);
+            return Err(self.link_error(&quadra_ir::LinkError::AbstractMethod(class, method)));
+        }
+        let is_counted = !self.boot.is_running();
+        let body = match &mut self.bodies {
+            Some(bodies) if is_counted => bodies(method),
+            _ => program.body(method).cloned(),
+        };
+        let body = body.map_err(|error| self.stop(Cause::Load(error)))?;
+        code::lower(self, body, is_counted)
+    }
+
+    /// Runs exactly `method`. A reference that it returns stays alive for the host.
+    pub(crate) fn invoke<T: Word>(&mut self, method: MethodId, args: &[u64]) -> Res<T> {
+        let code = self.code(method)?;
+        self.observe_implicit_call(method);
+        let word = self.run(code, args)?;
+        if let Some(Type::Object(_)) =
+            self.program.prototype(self.program.signature(method).ty).result
+        {
+            self.root(Ref::from_word(word));
+        }
+        Ok(T::from_word(word))
+    }
+
+    /// Calls a static method of the library. `name` may go on with the start of the descriptor.
+    pub(crate) fn call_static<T: Word>(
+        &mut self,
+        class: &'static str,
+        name: &str,
+        args: &[u64],
+    ) -> Res<T> {
+        let class = self.library_class(class)?;
+        self.initialize(class)?;
+        let method = self.library_method(class, name)?;
+        self.invoke(method, args)
+    }
+
+    /// Calls a method that the library's `class` declares on the first argument, with dispatch.
+    pub(crate) fn call_virtual<T: Word>(
+        &mut self,
+        class: &'static str,
+        name: &str,
+        args: &[u64],
+    ) -> Res<T> {
+        let class = self.library_class(class)?;
+        let method = self.library_method(class, name)?;
+        let method = self.select(method, Ref::from_word(args[0]))?;
+        self.invoke(method, args)
+    }
+
+    /// Makes an object of the library with the constructor whose descriptor starts so.
+    pub(crate) fn construct(
+        &mut self,
+        class: &'static str,
+        descriptor: &str,
+        args: &[u64],
+    ) -> Res<Ref> {
+        let object = self.new_library_object(class)?;
+        self.run_constructor(object, descriptor, args)?;
+        Ok(object)
+    }
+
+    pub(crate) fn run_constructor(
+        &mut self,
+        object: Ref,
+        descriptor: &str,
+        args: &[u64],
+    ) -> Res<()> {
+        let class = self.class_of(object)?;
+        let constructor = self.library_method(class, &["<init>", descriptor].concat())?;
+        let args: Words = [object.to_word()].into_iter().chain(args.iter().copied()).collect();
+        self.invoke(constructor, &args)
+    }
+
+    fn library_method(&mut self, class: ClassId, pattern: &str) -> Res<MethodId> {
+        let program = self.program;
+        let (name, descriptor) = pattern.split_at(pattern.find('(').unwrap_or(pattern.len()));
+        let name = program.symbol(name);
+        let found = program.methods(class).iter().copied().find(|&method| {
+            let signature = program.signature(method);
+            signature.name == name && program.descriptor(signature.ty).starts_with(descriptor)
+        });
+        found.ok_or_else(|| {
+            self.stop(Cause::Library(format!("it lacks {}.{pattern}", program.show_class(class))))
+        })
+    }
+}
