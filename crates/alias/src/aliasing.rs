@@ -10,10 +10,9 @@ use quadra_ir::{
 use crate::memo::Memo;
 use crate::overlap::Overlap;
 use crate::summary::Summaries;
-use crate::{Analysis, Exit, Exposure, Path, RegisterTypes, Summary, Touch, TypeTable};
+use crate::{Analysis, Exit, Exposure, Path, RegisterTypes, Summary, Touch, TypeTable, World};
 
-/// Without a merged table, only an application of at most this many classes is read to learn
-/// whether it can define more.
+/// Only a class path of at most this many classes is read to learn whether it can define more.
 const MOST_CLASSES_READ: usize = 200;
 
 /// Answers alias queries about one program, from any thread. Each answer depends on the class path
@@ -31,17 +30,14 @@ pub struct Aliasing<'p> {
 impl<'p> Aliasing<'p> {
     /// This is free, unless the analysis [merges types](Analysis::merges_types).
     pub fn new(program: &'p Program, analysis: Analysis) -> Self {
-        let table = analysis.merges_types().then(|| Arc::new(TypeTable::new(program)));
+        let table =
+            analysis.merges_types().then(|| Arc::new(TypeTable::new(program, World::Program)));
         Self::from_parts(program, analysis, table)
     }
 
-    /// The same program under another analysis, sharing any merged table.
-    pub fn sibling(&self, analysis: Analysis) -> Self {
-        let sibling = match self.table.clone().filter(|_| analysis.merges_types()) {
-            None => Self::new(self.program, analysis),
-            table => Self::from_parts(self.program, analysis, table),
-        };
-        Self { resolver: self.resolver, ..sibling }
+    /// The same with a table that was built before. An analysis that merges no types ignores it.
+    pub fn with_table(program: &'p Program, analysis: Analysis, table: &Arc<TypeTable>) -> Self {
+        Self::from_parts(program, analysis, analysis.merges_types().then(|| table.clone()))
     }
 
     /// Lets summaries follow the virtual calls that `resolver` knows, and follow them further.
@@ -94,6 +90,8 @@ impl<'p> Aliasing<'p> {
     /// The methods that a call may run whatever classes arrive, if that is cheap to know: it is not
     /// dispatched, cannot be overridden, or names an application class in a program that
     /// [defines no classes](Self::defines_no_classes). The JDK's hierarchy is never read.
+    ///
+    /// The dispatch itself may still fail, as on an object that lacks the interface.
     pub fn sure_targets(&self, body: &Body, quad: QuadId) -> Option<Vec<MethodId>> {
         let program = self.program;
         let Op::Call { kind, method, .. } = body[quad].op else { return None };
@@ -128,10 +126,7 @@ impl<'p> Aliasing<'p> {
             program.application_classes().len() <= MOST_CLASSES_READ
                 && program.classes_of(LoaderId::APP).len() <= MOST_CLASSES_READ
         };
-        let answer = match self.table() {
-            Some(table) => !table.exposure().may_define_classes(),
-            None => is_small() && !Exposure::of(program).may_define_classes(),
-        };
+        let answer = is_small() && !Exposure::of(program).may_define_classes();
         *self.defines_no_classes.get_or_init(|| answer)
     }
 

@@ -22,6 +22,19 @@ pub enum Reach {
     Anything,
 }
 
+/// What to assume of the code that uses the class path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum World {
+    /// The class path is the whole program, and its reflection may do all that reflection can.
+    #[default]
+    Program,
+    /// The same, but reflection and natives at most instantiate classes by name. That is not
+    /// checked: it shows what the analyses could give, and is no basis for an optimizer.
+    Closed,
+    /// Unknown clients may use it in any way.
+    Library,
+}
+
 /// The furthest [`Reach`] of any code outside the JDK.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Exposure {
@@ -34,7 +47,7 @@ pub struct Exposure {
 impl Exposure {
     /// Reads the class path, until something may do anything.
     pub fn of(program: &Program) -> Self {
-        Self::scan(program, &own_classes(program), |_| {})
+        Self::scan(program, World::Program, &own_classes(program), |_| {})
     }
 
     /// Whether a class that is not on the class path may extend one that is.
@@ -45,10 +58,14 @@ impl Exposure {
     /// Also shows each body to `visit`, for as long as the answer is short of [`Reach::Anything`].
     pub(crate) fn scan(
         program: &Program,
+        world: World,
         classes: &[ClassId],
         mut visit: impl FnMut(&Body),
     ) -> Self {
         let mut found = Self::default();
+        if world == World::Library {
+            found.raise(Reach::Anything, || "a library's clients are unknown".to_owned());
+        }
         for &class in classes {
             let declared = program.class(class);
             for &name in declared.superclass.iter().chain(&declared.interfaces) {
@@ -59,11 +76,14 @@ impl Exposure {
                 });
             }
             for &method in program.methods(class) {
-                if found.may_define_classes() {
+                if found.may_define_classes() && world != World::Closed {
                     return found;
                 }
                 found.scan_method(program, method, &mut visit);
             }
+        }
+        if world == World::Closed {
+            found.reach = found.reach.min(Reach::Instances);
         }
         found
     }
@@ -96,14 +116,14 @@ impl Exposure {
 }
 
 /// The classes outside the JDK that can be loaded, with their companions.
-pub(crate) fn own_classes(program: &Program) -> Vec<ClassId> {
+pub fn own_classes(program: &Program) -> Vec<ClassId> {
     let hosts = program.classes_of(LoaderId::APP).into_iter();
     let hosts = hosts.filter(|&class| program.try_class(class).is_ok());
     hosts.flat_map(|host| [host].into_iter().chain(program.companions(host).to_vec())).collect()
 }
 
 /// Whether the class, or the innermost element of an array class, is from outside the JDK.
-pub(crate) fn is_own(program: &Program, class: ClassId) -> bool {
+pub fn is_own(program: &Program, class: ClassId) -> bool {
     program.class_loader(class) == LoaderId::APP
 }
 

@@ -37,8 +37,9 @@ mod summary;
 
 pub use crate::aliasing::{Accesses, Aliasing};
 pub use crate::analysis::{Analysis, UnknownAnalysis};
-pub use crate::exposure::{Exposure, Reach};
+pub use crate::exposure::{Exposure, Reach, World, is_own, own_classes};
+pub use crate::memo::Memo;
 pub use crate::merging::TypeTable;
 pub use crate::path::{Cell, Path};
-pub use crate::register_types::{RefType, RegisterTypes};
+pub use crate::register_types::{RefType, RegisterTypes, parameter_types, result_type};
 pub use crate::summary::{Exit, Summary, Touch};

@@ -5,11 +5,13 @@ use std::hash::Hash;
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
-pub(crate) struct Memo<K, V>(RwLock<FxHashMap<K, V>>);
+/// Remembers the results of a pure function, for any thread.
+pub struct Memo<K, V>(RwLock<FxHashMap<K, V>>);
 
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
-    /// No lock is held while computing, so `compute` may ask too, and two threads may both compute.
-    pub(crate) fn get_or(&self, key: K, compute: impl FnOnce() -> V) -> V {
+    /// The value for `key`. No lock is held while computing it, so `compute` may ask too, and two
+    /// threads may both compute.
+    pub fn get_or(&self, key: K, compute: impl FnOnce() -> V) -> V {
         if let Some(known) = self.0.read().get(&key) {
             return known.clone();
         }

@@ -76,7 +76,7 @@ impl Overlap<'_> {
         let program = self.program;
         let Some((x, y)) = a.class(program).zip(b.class(program)) else { return true };
         have_common_subtype(program, x, y, interfaces)
-            && self.table.is_none_or(|table| table.may_share(program, (a, x), (b, y), interfaces))
+            && self.table.is_none_or(|table| table.may_share(program, (a, x), (b, y)))
     }
 }
 

@@ -55,10 +55,6 @@ impl RefType {
     pub(crate) fn named(program: &Program, loader: LoaderId, name: Symbol) -> Self {
         Self::Declared(program.class_ref(loader, name))
     }
-
-    fn of_jdk(program: &Program, name: &str) -> Self {
-        Self::named(program, LoaderId::BOOT, program.symbol(name))
-    }
 }
 
 /// For each reference register of a body, the types of all that is assigned to it.
@@ -75,7 +71,10 @@ impl RegisterTypes {
     /// Infers the types.
     pub fn new(program: &Program, body: &Body) -> Self {
         let types = vec![RefTypes::new(); body.reg_bound()];
-        let mut this = Self { types, string: RefType::of_jdk(program, "java/lang/String") };
+        let mut this = Self {
+            types,
+            string: RefType::named(program, LoaderId::BOOT, program.well_known().string),
+        };
         let mut news = parameter_types(program, body);
         // From a register to those that get its value, or (`true`) one of its elements.
         let mut flows = FxHashMap::<Reg, SmallVec<[(Reg, bool); 2]>>::default();
@@ -124,7 +123,8 @@ impl RegisterTypes {
     }
 }
 
-fn parameter_types(program: &Program, body: &Body) -> Vec<(Reg, RefType)> {
+/// The declared type of each reference parameter, the receiver included.
+pub fn parameter_types(program: &Program, body: &Body) -> Vec<(Reg, RefType)> {
     let method = body.method();
     let declared = &program.prototype(program.signature(method).ty).params;
     let class = program.method_class(method);
@@ -134,16 +134,19 @@ fn parameter_types(program: &Program, body: &Body) -> Vec<(Reg, RefType)> {
     typed.filter_map(|(&reg, ty)| Some((reg, ty?))).collect()
 }
 
-/// The type of a reference that does not come from another register.
-fn result_type(program: &Program, body: &Body, quad: QuadId) -> RefType {
+/// The declared type of a quad's result, which is a reference that does not come from a register or
+/// an array.
+pub fn result_type(program: &Program, body: &Body, quad: QuadId) -> RefType {
     let declared = match body[quad].op {
         Op::New { class }
         | Op::NewArray { class, .. }
         | Op::NewMultiArray { class, .. }
         | Op::Cast { class, .. } => return RefType::Declared(class),
-        Op::Catch => return RefType::of_jdk(program, "java/lang/Throwable"),
+        Op::Catch => {
+            return RefType::named(program, LoaderId::BOOT, program.well_known().throwable);
+        }
         Op::LoadConstant { constant: Loadable::Class(_) } => {
-            return RefType::of_jdk(program, "java/lang/Class");
+            return RefType::named(program, LoaderId::BOOT, program.well_known().class);
         }
         Op::GetField { field, .. } | Op::GetStatic { field } => {
             Some(program.field_ref_name(field).ty)

@@ -1,1 +1,3 @@
 //! Call graphs of JVM programs, updated after each edit.
+
+pub mod resolution;

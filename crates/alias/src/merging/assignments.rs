@@ -1,23 +1,44 @@
 //! The reference assignments that a body makes.
 
-use quadra_ir::{Body, Element, Op, Operand, Program, Type};
+use quadra_ir::{Body, ClassId, Element, Op, Operand, Program, Type};
 
 use crate::{RefType, RegisterTypes};
 
-/// Visits the source and the destination of each assignment. Copies between registers are not
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Assignment {
+    pub(super) from: RefType,
+    pub(super) to: RefType,
+    /// Whether the JVM tests the value's class.
+    is_checked: bool,
+}
+
+impl Assignment {
+    /// The interface, perhaps an array's element type, that this may give an object which does not
+    /// implement it. The verifier allows that, and classes compiled at different times can do it.
+    pub(super) fn unchecked_interface(self, program: &Program) -> Option<ClassId> {
+        let to = self.to.class(program).filter(|_| !self.is_checked)?;
+        let element = std::iter::successors(Some(to), |&it| program.component_class(it)).last()?;
+        let fits = self.from.class(program).is_some_and(|from| program.is_subtype(from, to));
+        (!fits && program.class(element).flags.is_interface()).then_some(element)
+    }
+}
+
+/// Visits each assignment. Copies between registers are not
 /// among them: a register has the types of all that it is given. Nor is passing a receiver.
 pub(super) fn for_each_assignment(
     program: &Program,
     body: &Body,
-    mut visit: impl FnMut(RefType, RefType),
+    mut visit: impl FnMut(Assignment),
 ) {
     let types = RegisterTypes::new(program, body);
     let context = program.method_class(body.method());
     let declared = |ty: Type| RefType::declared_in(program, context, ty);
-    let mut assign = |value: Operand, to: Option<RefType>| {
-        to.inspect(|&to| types.of(value).iter().for_each(|&from| visit(from, to)));
-    };
     for quad in body.quads() {
+        let is_checked = matches!(body[quad].op, Op::Cast { .. } | Op::ArrayStore { .. });
+        let mut assign = |value: Operand, to: Option<RefType>| {
+            let Some(to) = to else { return };
+            types.of(value).iter().for_each(|&from| visit(Assignment { from, to, is_checked }));
+        };
         match body[quad].op {
             Op::Cast { class, value } => assign(value, Some(RefType::Declared(class))),
             Op::PutField { field, value, .. } | Op::PutStatic { field, value } => {

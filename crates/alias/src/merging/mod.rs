@@ -6,18 +6,17 @@ mod groups;
 use quadra_ir::{CallKind, ClassId, Linked, MethodId, Op, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::assignments::for_each_assignment;
+use self::assignments::{Assignment, for_each_assignment};
 use self::groups::{Groups, OUTSIDE};
 use crate::exposure::{is_own, own_classes};
-use crate::overlap::Interfaces;
-use crate::{Exposure, Reach, RefType};
+use crate::{Exposure, Reach, RefType, World};
 
 /// Each type starts in a group of its own, and every assignment between two types merges their
 /// groups. A type may then refer to the members of its group that are its subtypes.
 ///
 /// The table reads all code outside the JDK, whose own types form one group. Wherever it cannot be
 /// proved complete it says nothing, and the declared subtypes stand in.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct TypeTable {
     exposure: Exposure,
     /// A class that is absent is alone in its group.
@@ -26,16 +25,24 @@ pub struct TypeTable {
     subtypes: FxHashMap<ClassId, Vec<ClassId>>,
     /// The methods that a special call names, which run even where they are overridden.
     called_directly: FxHashSet<MethodId>,
+    /// The groups in which an interface may be given an object that does not implement it.
+    unchecked: FxHashSet<usize>,
 }
 
 impl TypeTable {
     /// Reads the whole class path.
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Program, world: World) -> Self {
         let classes = own_classes(program);
-        let mut table = Self::default();
+        let mut table = Self {
+            exposure: Exposure::default(),
+            groups: FxHashMap::default(),
+            subtypes: FxHashMap::default(),
+            called_directly: FxHashSet::default(),
+            unchecked: FxHashSet::default(),
+        };
         let mut assignments = FxHashSet::default();
-        table.exposure = Exposure::scan(program, &classes, |body| {
-            for_each_assignment(program, body, |from, to| _ = assignments.insert((from, to)));
+        table.exposure = Exposure::scan(program, world, &classes, |body| {
+            for_each_assignment(program, body, |assignment| _ = assignments.insert(assignment));
             for quad in body.quads() {
                 if let Op::Call { kind: CallKind::Special | CallKind::Direct, .. } = body[quad].op
                     && let Some(Linked::Method(method)) = program.linked(body, quad)
@@ -53,7 +60,7 @@ impl TypeTable {
             }
         }
         let mut groups = Groups::new(program);
-        for (from, to) in assignments {
+        for &Assignment { from, to, .. } in &assignments {
             let to = to.class(program);
             match from {
                 RefType::This(method) => {
@@ -66,6 +73,8 @@ impl TypeTable {
             table.merge_unseen(program, class, &mut groups);
         }
         table.groups = groups.finish();
+        let unchecked = assignments.iter().filter_map(|it| it.unchecked_interface(program));
+        table.unchecked = unchecked.filter_map(|it| table.group(program, it)).collect();
         table
     }
 
@@ -81,7 +90,7 @@ impl TypeTable {
         let subtypes = self.subtypes.get(&class)?.iter().copied();
         match ty {
             RefType::This(method) => Some(self.receivers(program, method).collect()),
-            _ if self.is_unbounded(program, class) => None,
+            _ if self.is_unbounded(program, class) || self.is_unchecked(program, class) => None,
             _ => Some(subtypes.filter(|&it| self.same_group(program, class, it)).collect()),
         }
     }
@@ -93,12 +102,10 @@ impl TypeTable {
         program: &Program,
         (a, class_a): (RefType, ClassId),
         (b, class_b): (RefType, ClassId),
-        interfaces: Interfaces,
     ) -> bool {
         if self.exposure.reach == Reach::Anything {
             return true;
         }
-        let is_interface = |class| program.class(class).flags.is_interface();
         let refers_to = |(ty, class), referent| match ty {
             RefType::This(method) if is_own(program, class) => {
                 self.can_run(program, referent, method)
@@ -107,18 +114,13 @@ impl TypeTable {
             _ => {
                 (self.is_unbounded(program, class) || self.same_group(program, class, referent))
                     && (program.may_be_subtype(referent, class)
-                        || is_interface(class) && interfaces == Interfaces::Unchecked)
+                        || self.is_unchecked(program, class))
             }
         };
-        // Only a class, or a trusted interface, is sure to be limited to its listed referents.
-        let listed = |ty, class| {
-            let is_bound = interfaces == Interfaces::Trusted || !is_interface(class);
-            is_bound.then(|| self.referents(program, ty)).flatten()
-        };
-        if let Some(referents) = listed(a, class_a) {
+        if let Some(referents) = self.referents(program, a) {
             return referents.into_iter().any(|it| refers_to((b, class_b), it));
         }
-        if let Some(referents) = listed(b, class_b) {
+        if let Some(referents) = self.referents(program, b) {
             return referents.into_iter().any(|it| refers_to((a, class_a), it));
         }
         let is_unlimited =
@@ -167,6 +169,11 @@ impl TypeTable {
     /// Whether a type may be given objects whose classes are not in its group.
     fn is_unbounded(&self, program: &Program, class: ClassId) -> bool {
         self.exposure.reach > Reach::Nothing && self.group(program, class) == Some(OUTSIDE)
+    }
+
+    fn is_unchecked(&self, program: &Program, class: ClassId) -> bool {
+        program.class(class).flags.is_interface()
+            && self.group(program, class).is_some_and(|it| self.unchecked.contains(&it))
     }
 
     fn same_group(&self, program: &Program, a: ClassId, b: ClassId) -> bool {
