@@ -13,13 +13,16 @@ import soot.PackManager;
 import soot.Scene;
 import soot.SootClass;
 import soot.SootMethod;
+import soot.Unit;
 import soot.options.Options;
-import soot.tagkit.BytecodeOffsetTag;
 import soot.toolkits.graph.ExceptionalUnitGraph;
 import soot.toolkits.scalar.SimpleLiveLocals;
 import soot.toolkits.scalar.SimpleLocalDefs;
 
-/** Soot: `lift|liveness|reaching-defs` for java.base, or `cha|rta|spark JAR MAIN OUTPUT_PREFIX`. */
+/**
+ * Soot: `lift|liveness|reaching-defs` for java.base, or `cha|rta|spark JAR MAIN OUTPUT_PREFIX`. Its
+ * statements keep no bytecode offsets, so a site is written as its statement's index.
+ */
 public final class SootPeer {
     public static void main(String[] args) throws Exception {
         Options.v().set_allow_phantom_refs(true);
@@ -69,7 +72,6 @@ public final class SootPeer {
         options.set_whole_program(true);
         // Without this, Soot leaves the JDK's packages out.
         options.set_include_all(true);
-        options.set_keep_offset(true);
         options.set_soot_classpath("VIRTUAL_FS_FOR_JDK" + File.pathSeparator + jar);
         options.set_process_dir(List.of(jar));
         options.set_main_class(main);
@@ -89,10 +91,10 @@ public final class SootPeer {
             if (method.getDeclaringClass().isApplicationClass()) {
                 String caller = name(method);
                 report.method(caller);
+                List<Unit> statements = method.hasActiveBody() ? List.copyOf(method.getActiveBody().getUnits()) : List.of();
                 Scene.v().getCallGraph().edgesOutOf(method).forEachRemaining(edge -> {
                     if (edge.isExplicit()) {
-                        var offset = (BytecodeOffsetTag) edge.srcUnit().getTag(BytecodeOffsetTag.NAME);
-                        report.edge(caller, offset == null ? -1 : offset.getBytecodeOffset(), name(edge.tgt()));
+                        report.edge(caller, statements.indexOf(edge.srcUnit()), name(edge.tgt()));
                     }
                 });
             }

@@ -1,0 +1,152 @@
+//! Real applications from Maven Central, each with work to do from `testdata/applications`.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use anyhow::Result;
+use quadra_testkit::{Jdk, Outcome, cached, maven, workspace};
+
+use crate::job::Job;
+
+/// A main class in a jar, or in a source file of another JVM language.
+pub(crate) struct Application {
+    pub(crate) name: &'static str,
+    /// The application's jar, or its language's library. Its dependencies follow.
+    artifacts: &'static [&'static str],
+    pub(crate) main: &'static str,
+    /// One that starts with `@` is a path in `testdata/applications`.
+    args: &'static [&'static str],
+    compiler: Option<Compiler>,
+}
+
+/// A compiler that takes `-cp`, `-d` and a source file.
+struct Compiler {
+    artifact: &'static str,
+    main: &'static str,
+    options: &'static [&'static str],
+    source: &'static str,
+}
+
+/// The applications on which call graphs and the optimizer are measured.
+pub(crate) const MEASURED: [Application; 3] = [
+    Application::jar("antlr", &["antlr:antlr:2.7.7"], "antlr.Tool", &["@antlr/calculator.g"]),
+    Application::jar(
+        "rhino",
+        &["org.mozilla:rhino:1.7.15"],
+        "org.mozilla.javascript.tools.shell.Main",
+        &["-opt", "-1", "-version", "200", "@rhino/script.js"],
+    ),
+    Application::jar(
+        "h2",
+        &["com.h2database:h2:2.2.224"],
+        "org.h2.tools.RunScript",
+        &["-url", "jdbc:h2:mem:test", "-script", "@h2/script.sql", "-showResults"],
+    ),
+];
+
+/// Programs in other languages.
+pub(crate) const LANGUAGES: [Application; 2] = [
+    Application {
+        name: "kotlin",
+        artifacts: &["org.jetbrains.kotlin:kotlin-stdlib:2.2.0"],
+        main: "InventoryKt",
+        args: &[],
+        compiler: Some(Compiler {
+            artifact: "org.jetbrains.kotlin:kotlin-compiler:2.2.0",
+            main: "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler",
+            options: &["-no-stdlib", "-no-reflect"],
+            source: "kotlin/Inventory.kt",
+        }),
+    },
+    Application {
+        name: "scala",
+        artifacts: &["org.scala-lang:scala-library:2.13.16"],
+        main: "Ledger",
+        args: &[],
+        compiler: Some(Compiler {
+            artifact: "org.scala-lang:scala-compiler:2.13.16",
+            main: "scala.tools.nsc.Main",
+            options: &[],
+            source: "scala/Ledger.scala",
+        }),
+    },
+];
+
+/// Applications that the interpreter was not built for.
+pub(crate) const FURTHER: [Application; 5] = [
+    Application::jar(
+        "beanshell",
+        &["org.apache-extras.beanshell:bsh:2.0b6"],
+        "bsh.Interpreter",
+        &["@beanshell/script.bsh"],
+    ),
+    Application::jar(
+        "javacc",
+        &["net.java.dev.javacc:javacc:7.0.13"],
+        "javacc",
+        &["@javacc/Lists.jj"],
+    ),
+    Application::jar(
+        "cfr",
+        &["org.benf:cfr:0.152"],
+        "org.benf.cfr.reader.Main",
+        &["org.benf.cfr.reader.util.collections.MapFactory"],
+    ),
+    Application::jar(
+        "ecj",
+        &["org.eclipse.jdt:ecj:3.36.0"],
+        "org.eclipse.jdt.internal.compiler.batch.Main",
+        &["-17", "-proc:none", "-d", ".", "@ecj/Sample.java"],
+    ),
+    Application::jar(
+        "clojure",
+        &[
+            "org.clojure:clojure:1.11.4",
+            "org.clojure:spec.alpha:0.3.218",
+            "org.clojure:core.specs.alpha:0.2.62",
+        ],
+        "clojure.main",
+        &["@clojure/script.clj"],
+    ),
+];
+
+impl Application {
+    const fn jar(
+        name: &'static str,
+        artifacts: &'static [&'static str],
+        main: &'static str,
+        args: &'static [&'static str],
+    ) -> Application {
+        Application { name, artifacts, main, args, compiler: None }
+    }
+
+    /// Fetches and compiles what it needs. The class path starts with the application's own code.
+    pub(crate) fn job(&self) -> Result<Job> {
+        let mut class_path = maven::jars(self.artifacts)?;
+        if let Some(compiler) = &self.compiler {
+            class_path.insert(0, compiler.compile(&class_path)?);
+        }
+        let resolve = |arg: &&str| match arg.strip_prefix('@') {
+            Some(path) => input(path).display().to_string(),
+            None => arg.to_string(),
+        };
+        let args = self.args.iter().map(resolve).collect();
+        Ok(Job { name: self.name.to_owned(), class_path, main: self.main.to_owned(), args })
+    }
+}
+
+impl Compiler {
+    fn compile(&self, libraries: &[PathBuf]) -> Result<PathBuf> {
+        let source = input(self.source);
+        cached("application", (self.artifact, self.options, fs::read(&source)?), |classes| {
+            let mut java = Jdk::installed().java();
+            java.arg("-cp").arg(env::join_paths(maven::class_path(&[self.artifact])?)?);
+            java.arg(self.main).args(self.options).arg("-cp").arg(env::join_paths(libraries)?);
+            Outcome::of_success(java.arg("-d").arg(classes).arg(&source)).map(drop)
+        })
+    }
+}
+
+fn input(path: &str) -> PathBuf {
+    workspace().join("testdata/applications").join(path)
+}

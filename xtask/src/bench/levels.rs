@@ -1,0 +1,85 @@
+//! Counts and time at each optimization level, beside `java -Xint`.
+
+use anyhow::Result;
+use quadra_testkit::Group;
+
+use super::Args;
+use crate::applications::MEASURED;
+use crate::job::{Counts, Job};
+use crate::measure::Meter;
+use crate::quadra::LEVELS;
+use crate::table::{Table, count, geometric_mean, percent, ratio};
+
+pub(super) fn suite(args: &Args) -> Result<()> {
+    compare("The suite", &suite_jobs(args), args.meter)
+}
+
+pub(super) fn applications(args: &Args) -> Result<()> {
+    let chosen = MEASURED.iter().filter(|application| args.filter.keeps(application.name));
+    let jobs = chosen.map(|application| application.job()).collect::<Result<Vec<_>>>()?;
+    compare("Applications", &jobs, args.meter)
+}
+
+pub(super) fn suite_jobs(args: &Args) -> Vec<Job> {
+    let chosen = Group::Suite.programs().into_iter().filter(|each| args.filter.keeps(&each.name));
+    chosen.map(|each| Job::from(&if args.small { each } else { each.at_bench_size() })).collect()
+}
+
+/// One level's counts as fractions of level `none`'s, and its time as a multiple of `java -Xint`'s.
+struct Relative {
+    counts: [f64; 4],
+    time: f64,
+}
+
+fn compare(title: &str, jobs: &[Job], meter: Meter) -> Result<()> {
+    let mut table = Table::new(
+        &format!("{title}, with output checked against java"),
+        &[
+            "program",
+            "level",
+            "quads",
+            "of none",
+            "null checks",
+            "of none",
+            "own quads",
+            "of none",
+            "own null checks",
+            "of none",
+            "time",
+            "java -Xint",
+            "ratio",
+        ],
+    );
+    let mut by_level = LEVELS.map(|_| Vec::new());
+    for job in jobs {
+        let java = job.java(meter, &["-Xint"])?;
+        let mut unoptimized = None;
+        for (level, results) in LEVELS.into_iter().zip(&mut by_level) {
+            let (run, counts) = job.quadra(meter, &["--opt", level], &java)?;
+            let now = columns(counts);
+            let before = *unoptimized.get_or_insert(now);
+            // A count of zero is taken as one, or it would decide the geometric mean alone.
+            let fraction = |i: usize| now[i].max(1) as f64 / before[i].max(1) as f64;
+            let time = run.seconds / java.measurement.seconds;
+            let mut row = vec![job.name.clone(), level.to_owned()];
+            row.extend((0..4).flat_map(|i| [count(now[i]), percent(fraction(i))]));
+            row.extend([run.time(), java.measurement.time(), ratio(time)]);
+            table.row(row);
+            results.push(Relative { counts: std::array::from_fn(fraction), time });
+        }
+    }
+    for (level, results) in LEVELS.into_iter().zip(&by_level).filter(|_| jobs.len() > 1) {
+        let mean = |i: usize| geometric_mean(results.iter().map(|each| each.counts[i]));
+        let time = geometric_mean(results.iter().map(|each| each.time));
+        let mut row = vec!["geometric mean".to_owned(), level.to_owned()];
+        row.extend((0..4).flat_map(|i| [String::new(), percent(mean(i))]));
+        row.extend([String::new(), String::new(), ratio(time)]);
+        table.row(row);
+    }
+    table.print();
+    Ok(())
+}
+
+fn columns(counts: Counts) -> [u64; 4] {
+    [counts.quads, counts.null_checks, counts.application_quads, counts.application_null_checks]
+}

@@ -1,0 +1,69 @@
+//! `cargo xtask bench`: every figure is of a whole process, taken beside what it is compared to.
+
+mod footprint;
+mod java_base;
+mod levels;
+mod peers;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use crate::filter::Filter;
+use crate::measure::Meter;
+use crate::quadra;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// What to measure [default: everything but the peers]
+    sections: Vec<Section>,
+    /// Compare with WALA, Soot and Tai-e. Rows are named like `lift/wala` and `antlr/cpa/soot`
+    #[arg(long)]
+    peers: bool,
+    /// Run the suite with its small arguments
+    #[arg(long)]
+    small: bool,
+    #[command(flatten)]
+    filter: Filter,
+    #[command(flatten)]
+    meter: Meter,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Section {
+    /// The benchmark suite at each level, beside `java -Xint`
+    Suite,
+    /// ANTLR, Rhino and H2 at each level
+    Applications,
+    /// Hello world, beside `java`
+    Hello,
+    /// Peak memory while 10 GB are allocated
+    Memory,
+    /// Lifting, analysing and optimizing all of java.base
+    JavaBase,
+    /// The crates' criterion benchmarks
+    Criterion,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let everything = args.sections.is_empty() && !args.peers;
+    for section in if everything { Section::value_variants() } else { &args.sections } {
+        match section {
+            Section::Suite => levels::suite(args)?,
+            Section::Applications => levels::applications(args)?,
+            Section::Hello => footprint::hello(args.meter)?,
+            Section::Memory => footprint::memory(args.meter)?,
+            Section::JavaBase => java_base::measure(args)?,
+            Section::Criterion => criterion()?,
+        }
+    }
+    if args.peers {
+        peers::compare(args)?;
+    }
+    Ok(())
+}
+
+fn criterion() -> Result<()> {
+    let status = quadra::cargo().args(["bench", "--package", "quadra-benches"]).status()?;
+    ensure!(status.success(), "the criterion benchmarks failed");
+    Ok(())
+}

@@ -1,0 +1,36 @@
+//! `cargo xtask corpus`: checks on real jars.
+
+mod run;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::applications::{FURTHER, LANGUAGES, MEASURED};
+use crate::filter::Filter;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// What to check [default: everything]
+    sections: Vec<Section>,
+    #[command(flatten)]
+    filter: Filter,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Section {
+    /// Run ANTLR, Rhino, H2, a Kotlin program and a Scala program beside `java`
+    Run,
+    /// The same for five applications that the interpreter was not built for
+    Further,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let all = Section::value_variants();
+    for section in if args.sections.is_empty() { all } else { &args.sections } {
+        match section {
+            Section::Run => run::check(MEASURED.iter().chain(&LANGUAGES), &args.filter)?,
+            Section::Further => run::check(&FURTHER, &args.filter)?,
+        }
+    }
+    Ok(())
+}
