@@ -13,5 +13,5 @@ fn programs_print_and_only_those_meant_to_fail_do() {
             failing.push(format!("{} {}", program.name, outcome.exit_code));
         }
     }
-    assert_eq!(failing, ["ExitCode 3", "UncaughtNull 1"]);
+    assert_eq!(failing, ["ExitCode 3", "UncaughtNull 1", "ShutdownHooks 7", "UncaughtInMain 1"]);
 }
