@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod optimization;
 mod output;
 mod session;
 

@@ -6,9 +6,11 @@ use anyhow::Result;
 use clap::Args;
 use quadra_ir::text::Printer;
 use quadra_ir::{Body, LoadError, Program, verify};
+use quadra_opt::Level;
 
 use super::each_method::{EachMethod, Format, Part};
 use crate::args::{Common, Inputs, Report};
+use crate::optimization::Optimization;
 use crate::output::{Picture, add_blocks, blocks_json};
 use crate::session::{Session, abandon};
 
@@ -18,7 +20,7 @@ use crate::session::{Session, abandon};
 pub(crate) struct Lift {
     #[command(flatten)]
     inputs: Inputs,
-    /// Check each body against the rules of the IR
+    /// Check each body against the rules of the IR, also after each pass
     #[arg(long)]
     verify: bool,
     /// Show each quad's bytecode offset and source line
@@ -30,6 +32,8 @@ pub(crate) struct Lift {
     #[command(flatten)]
     report: Report,
     #[command(flatten)]
+    optimization: Optimization,
+    #[command(flatten)]
     common: Common,
 }
 
@@ -37,15 +41,19 @@ impl Lift {
     pub(super) fn run(self, session: &Session) -> Result<ExitCode> {
         let loaded = self.common.load(session, &self.inputs.inputs)?;
         let program = &loaded.program;
+        let optimizer = self.optimization.optimizer(program, Level::None)?.verifying(self.verify);
         let (report, format) = (&self.report, self.format);
         let stats = EachMethod { session, loaded: &loaded, report, format, prints_classes: true }
             .write(|body| {
             if self.verify {
                 verify(program, body).map_err(|error| LoadError::new(error.detail()))?;
             }
+            optimizer.optimize(body)?;
             Ok(self.render(program, body))
         })?;
         self.common.write_stats(&stats)?;
+        self.optimization.report(&optimizer);
+        abandon(optimizer);
         abandon(loaded);
         Ok(ExitCode::SUCCESS)
     }

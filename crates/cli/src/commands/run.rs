@@ -7,10 +7,12 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use quadra_interp::{Cause, Clock, Counts, Interpreter, Options};
+use quadra_opt::Level;
 use quadra_pipeline::{Loaded, Sources};
 use serde_json::json;
 
 use crate::args::Common;
+use crate::optimization::Optimization;
 use crate::output::ProfileFiles;
 use crate::session::{Session, abandon};
 
@@ -66,6 +68,8 @@ pub(crate) struct Run {
     #[arg(long, requires = "run_main", help_heading = "JoeQ's options")]
     extra_credit: bool,
     #[command(flatten)]
+    optimization: Optimization,
+    #[command(flatten)]
     common: Common,
 }
 
@@ -98,12 +102,17 @@ impl Run {
         let options = self.options(&loaded, &launch)?;
         let class = loaded.main_class(launch.class)?;
         let profile = self.profile.as_deref().map(ProfileFiles::open).transpose()?;
-        let mut interpreter = Interpreter::new(&loaded.program, options)?;
+        let is_basic = self.run_main.is_some() && !self.extra_credit;
+        let level = if is_basic { Level::NullChecks } else { Level::Full };
+        let optimizer = self.optimization.optimizer(&loaded.program, level)?;
+        let mut interpreter = Interpreter::new(&loaded.program, options)?
+            .with_bodies(|method| optimizer.body(method));
         let (report, counts, code) = match interpreter.run_main(class, launch.args) {
             Ok(outcome) => (outcome.to_string(), outcome.counts, outcome.exit_code() as u8),
             Err(error) if matches!(error.cause, Cause::NoMain(_)) => bail!(error),
             Err(error) => (format!("error: {error}"), error.counts, STOPPED),
         };
+        self.optimization.report(&optimizer);
         _ = writeln!(io::stderr(), "{report}");
         let Counts { quads, null_checks, application_quads, application_null_checks } = counts;
         self.common.write_stats(&json!({
@@ -114,6 +123,7 @@ impl Run {
         }))?;
         profile.map_or(Ok(()), |files| files.write(&interpreter.profile()))?;
         abandon(interpreter);
+        abandon(optimizer);
         abandon(loaded);
         Ok(code.into())
     }

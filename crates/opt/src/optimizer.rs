@@ -1,0 +1,213 @@
+//! The driver: it converts between forms, and times, shows and verifies each pass.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use quadra_alias::{Aliasing, Analysis};
+use quadra_ir::{Body, CallResolver, Form, LoadError, MethodId, Program, VerifyError, verify};
+
+use crate::callees::Callees;
+use crate::context::Memory;
+use crate::{Context, Pass, Plan, ssa};
+
+/// Runs a [`Plan`] on the bodies of one program, from any thread. What it makes of a body depends
+/// on the class path and the options alone, never on the bodies before it.
+pub struct Optimizer<'p> {
+    pub(crate) program: &'p Program,
+    pub(crate) aliasing: Aliasing<'p>,
+    pub(crate) resolver: Option<&'p dyn CallResolver>,
+    pub(crate) callees: Callees,
+    plan: Plan,
+    /// For each step, the first step with the same pass.
+    first_runs: Vec<usize>,
+    verifies: bool,
+    step_limit: Option<Box<StepLimit<'p>>>,
+    observer: Option<Box<Observer<'p>>>,
+    timings: Option<Mutex<Vec<Timing>>>,
+    /// One for each thread that has been at work, so that look-ups take no lock.
+    pub(crate) memories: Mutex<Vec<Memory>>,
+}
+
+type StepLimit<'p> = dyn Fn(MethodId) -> usize + Send + Sync + 'p;
+type Observer<'p> = dyn Fn(&Pass, &Body) + Send + Sync + 'p;
+
+/// What one pass has cost so far.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Timing {
+    /// The pass, or `to-ssa` or `from-ssa` for a conversion.
+    pub name: &'static str,
+    /// How often it ran.
+    pub runs: u64,
+    /// How many of those runs changed the body.
+    pub changes: u64,
+    /// Its time, summed over all threads.
+    pub time: Duration,
+}
+
+/// A pass left a body that does not verify.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("after the pass `{pass}`: {fault}")]
+pub struct BrokenPass {
+    /// The pass at fault.
+    pub pass: &'static str,
+    /// The rule that it broke.
+    pub fault: VerifyError,
+}
+
+impl From<BrokenPass> for LoadError {
+    fn from(error: BrokenPass) -> Self {
+        Self::new(format!("after the pass `{}`: {}", error.pass, error.fault.detail()))
+    }
+}
+
+impl<'p> Optimizer<'p> {
+    /// An optimizer with the default alias analysis. Nothing is loaded yet.
+    pub fn new(program: &'p Program, plan: Plan) -> Self {
+        let first_run =
+            |pass: &Pass| plan.steps().take_while(|it| it.name() != pass.name()).count();
+        Self {
+            program,
+            aliasing: Aliasing::new(program, Analysis::default()),
+            resolver: None,
+            callees: Callees::new(&plan),
+            first_runs: plan.steps().map(first_run).collect(),
+            plan,
+            verifies: false,
+            step_limit: None,
+            observer: None,
+            timings: None,
+            memories: Mutex::default(),
+        }
+    }
+
+    /// Chooses the alias analysis.
+    #[must_use]
+    pub fn with_alias_analysis(self, analysis: Analysis) -> Self {
+        Self { aliasing: self.aliasing.sibling(analysis), ..self }
+    }
+
+    /// Gives passes sharper targets for calls.
+    #[must_use]
+    pub fn with_resolver(self, resolver: &'p dyn CallResolver) -> Self {
+        Self { resolver: Some(resolver), ..self }
+    }
+
+    /// Sets whether to verify the body after each pass that changes it.
+    #[must_use]
+    pub fn verifying(self, verifies: bool) -> Self {
+        Self { verifies, ..self }
+    }
+
+    /// Runs only as many of the plan's steps on each method as `limit` says: none to leave it be.
+    #[must_use]
+    pub fn with_step_limit(self, limit: impl Fn(MethodId) -> usize + Send + Sync + 'p) -> Self {
+        Self { step_limit: Some(Box::new(limit)), ..self }
+    }
+
+    /// Shows `observer` the body after each pass that changes it.
+    #[must_use]
+    pub fn with_observer(self, observer: impl Fn(&Pass, &Body) + Send + Sync + 'p) -> Self {
+        Self { observer: Some(Box::new(observer)), ..self }
+    }
+
+    /// Measures each pass, for [`Self::timings`].
+    #[must_use]
+    pub fn timed(self) -> Self {
+        Self { timings: Some(Mutex::default()), ..self }
+    }
+
+    /// The plan that it runs.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// The cost of each pass so far, the dearest first; empty unless it is [timed](Self::timed).
+    pub fn timings(&self) -> Vec<Timing> {
+        let mut timings = self.timings.as_ref().map_or_else(Vec::new, |it| it.lock().clone());
+        timings.sort_by_key(|timing| std::cmp::Reverse(timing.time));
+        timings
+    }
+
+    /// The optimized body of a method. It is not kept.
+    pub fn body(&self, method: MethodId) -> Result<Arc<Body>, LoadError> {
+        if self.steps_for(method) == 0 {
+            return self.program.body(method).cloned();
+        }
+        let mut body = self.program.lift(method)?;
+        let optimized = self.optimize(&mut body);
+        optimized.map_err(|error| LoadError::from(error).in_method(self.program, method))?;
+        Ok(Arc::new(body))
+    }
+
+    /// Runs the plan on a body that verifies, and leaves it in canonical form. It can fail only if
+    /// it is [verifying](Self::verifying).
+    pub fn optimize(&self, body: &mut Body) -> Result<(), BrokenPass> {
+        let (cx, limit) = (Context::new(self), self.steps_for(body.method()));
+        // A pass that found nothing to do need not run again until another has changed the body.
+        let mut idle_at = vec![usize::MAX; limit];
+        let (mut index, mut changes) = (0, 0);
+        while index < limit {
+            let (step, idle_at) = (&self.plan.steps[index], &mut idle_at[self.first_runs[index]]);
+            if *idle_at != changes && self.run(&step.pass, body, &cx)? {
+                changes += 1;
+            } else {
+                *idle_at = changes;
+                index += step.follow_ups;
+            }
+            index += 1;
+        }
+        self.convert(body, Form::Canonical)
+    }
+
+    fn steps_for(&self, method: MethodId) -> usize {
+        let limit = self.step_limit.as_ref().map_or(usize::MAX, |limit| limit(method));
+        limit.min(self.plan.steps.len())
+    }
+
+    fn run(&self, pass: &Pass, body: &mut Body, cx: &Context) -> Result<bool, BrokenPass> {
+        pass.form().map_or(Ok(()), |form| self.convert(body, form))?;
+        let changed = self.watch(pass.name(), body, |body| pass.run(body, cx))?;
+        if changed && let Some(observer) = &self.observer {
+            observer(pass, body);
+        }
+        Ok(changed)
+    }
+
+    fn convert(&self, body: &mut Body, form: Form) -> Result<(), BrokenPass> {
+        let (name, convert): (_, fn(&mut Body)) = match form {
+            _ if body.form() == form => return Ok(()),
+            Form::Ssa => ("to-ssa", ssa::construct),
+            Form::Canonical => ("from-ssa", ssa::destruct),
+        };
+        let convert = |body: &mut Body| {
+            convert(body);
+            true
+        };
+        self.watch(name, body, convert).map(drop)
+    }
+
+    fn watch(
+        &self,
+        name: &'static str,
+        body: &mut Body,
+        work: impl FnOnce(&mut Body) -> bool,
+    ) -> Result<bool, BrokenPass> {
+        let clock = self.timings.as_ref().map(|timings| (timings, Instant::now()));
+        let changed = work(body);
+        if let Some((timings, start)) = clock {
+            let (time, mut timings) = (start.elapsed(), timings.lock());
+            let index = timings.iter().position(|it| it.name == name).unwrap_or_else(|| {
+                timings.push(Timing { name, runs: 0, changes: 0, time: Duration::ZERO });
+                timings.len() - 1
+            });
+            timings[index].runs += 1;
+            timings[index].changes += u64::from(changed);
+            timings[index].time += time;
+        }
+        if changed && self.verifies {
+            verify(self.program, body).map_err(|fault| BrokenPass { pass: name, fault })?;
+        }
+        Ok(changed)
+    }
+}

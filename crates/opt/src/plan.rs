@@ -1,0 +1,164 @@
+//! Which passes run, in what order.
+
+use std::fmt;
+use std::str::FromStr;
+
+use quadra_ir::text::printable;
+
+use crate::{PASSES, Pass};
+
+/// The order of [`Level::Full`]. The passes in parentheses run only if the one before them changed
+/// the body.
+const FULL: &str = "null-checks dead-code";
+
+/// A built-in plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Level {
+    /// No pass.
+    None,
+    /// Null-check removal alone.
+    NullChecks,
+    /// Every pass.
+    Full,
+}
+
+impl Level {
+    /// Every level, the weakest first.
+    pub const ALL: [Self; 3] = [Self::None, Self::NullChecks, Self::Full];
+
+    /// The name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::NullChecks => "null-checks",
+            Self::Full => "full",
+        }
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Level {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        let found = Self::ALL.into_iter().find(|level| level.name() == name);
+        found.ok_or_else(|| UnknownName::new("level", name, Self::ALL.map(Self::name)))
+    }
+}
+
+/// No pass or level has this name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no {what} `{name}`; choose from {known}")]
+pub struct UnknownName {
+    what: &'static str,
+    name: String,
+    known: String,
+}
+
+impl UnknownName {
+    fn new(what: &'static str, name: &str, known: impl IntoIterator<Item = &'static str>) -> Self {
+        Self { what, name: printable(name).into(), known: Vec::from_iter(known).join(", ") }
+    }
+}
+
+impl FromStr for Pass {
+    type Err = UnknownName;
+
+    /// The built-in pass of this name.
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        let found = PASSES.iter().find(|pass| pass.name() == name).cloned();
+        found.ok_or_else(|| UnknownName::new("pass", name, PASSES.iter().map(Pass::name)))
+    }
+}
+
+/// Passes in order. Any order is right, and a pass may appear many times.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub(crate) steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub(crate) pass: Pass,
+    /// How many of the next steps are skipped if this one changes nothing.
+    pub(crate) follow_ups: usize,
+}
+
+impl Plan {
+    /// The plan of a built-in level.
+    pub fn level(level: Level) -> Self {
+        let order = match level {
+            Level::None => "",
+            Level::NullChecks => "null-checks",
+            Level::Full => FULL,
+        };
+        let (mut plan, mut leaders) = (Self::default(), Vec::new());
+        for word in order.split_whitespace() {
+            match word {
+                "(" => leaders.push(plan.steps.len() - 1),
+                ")" => {
+                    let leader = leaders.pop().expect("the parentheses match");
+                    plan.steps[leader].follow_ups = plan.steps.len() - leader - 1;
+                }
+                name => plan = plan.then(name.parse().expect("a built-in pass")),
+            }
+        }
+        plan
+    }
+
+    /// The built-in passes of these names.
+    pub fn of(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, UnknownName> {
+        names.into_iter().map(|name| name.as_ref().parse::<Pass>()).collect()
+    }
+
+    /// Adds a pass at the end.
+    #[must_use]
+    pub fn then(mut self, pass: Pass) -> Self {
+        self.steps.push(Step { pass, follow_ups: 0 });
+        self
+    }
+
+    /// Leaves out every run of the pass `name`.
+    #[must_use]
+    pub fn without(mut self, name: &str) -> Self {
+        while let Some(gone) = self.steps.iter().position(|step| step.pass.name() == name) {
+            self.steps.remove(gone);
+            for (index, step) in self.steps[..gone].iter_mut().enumerate() {
+                step.follow_ups -= usize::from(index + step.follow_ups >= gone);
+            }
+        }
+        self
+    }
+
+    /// The pass of each step.
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = &Pass> {
+        self.steps.iter().map(|step| &step.pass)
+    }
+
+    /// The names of its passes, each once, in the order of their first runs.
+    pub fn names(&self) -> Vec<&'static str> {
+        let mut names = Vec::new();
+        for name in self.steps().map(Pass::name) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    /// Whether it has no pass.
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+}
+
+impl FromIterator<Pass> for Plan {
+    fn from_iter<I: IntoIterator<Item = Pass>>(passes: I) -> Self {
+        passes.into_iter().fold(Self::default(), Self::then)
+    }
+}
