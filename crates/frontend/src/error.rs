@@ -44,6 +44,9 @@ pub enum Error {
     /// A JDK is needed and none is installed.
     #[error("no JDK found: install one, and set JAVA_HOME or put its `java` on the PATH")]
     NoJdk,
+    /// `JAVA_HOME` names a folder that has no class library.
+    #[error("JAVA_HOME is {}, which is not a JDK: correct it or unset it", .0.display())]
+    BadJavaHome(PathBuf),
     /// This folder has no class library.
     #[error("{}: not a JDK (it has neither lib/modules nor rt.jar)", .0.display())]
     NotAJdk(PathBuf),

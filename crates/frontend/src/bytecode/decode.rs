@@ -39,14 +39,21 @@ pub(crate) fn decode(code: &CodeAttribute<'_>) -> Parsed<Bytecode> {
     let bytecode = Bytecode {
         instructions: Vec::with_capacity(capacity),
         offsets: Vec::with_capacity(capacity),
+        exits: Vec::with_capacity((capacity / 4).min(256)),
         ..Bytecode::default()
     };
     let mut decoder =
         Decoder { reader: Reader::new(code.bytes), offset: 0, has_jumps: false, bytecode };
-    while !decoder.reader.is_at_end() {
-        decoder.offset = decoder.reader.position() as u16;
-        let instruction = decoder.instruction().map_err(|error| error.at_offset(decoder.offset))?;
-        decoder.bytecode.push(instruction, decoder.offset);
+    while let Some(opcode) = decoder.reader.next_u8() {
+        let offset = decoder.reader.position() as u16 - 1;
+        let instruction = match WITHOUT_OPERANDS[usize::from(opcode)] {
+            Some(instruction) => instruction,
+            None => {
+                decoder.offset = offset;
+                decoder.with_operands(opcode).map_err(|error| error.at_offset(offset))?
+            }
+        };
+        decoder.bytecode.push(instruction, offset);
     }
     let mut bytecode = decoder.bytecode;
     if decoder.has_jumps || code.exception_table()?.next().is_some() {
@@ -66,7 +73,8 @@ fn offsets_to_positions(bytecode: &mut Bytecode, code: &CodeAttribute<'_>) -> Pa
             .filter(|&&position| position != NOWHERE)
             .map(|&it| Position::from(it))
     };
-    for position in 0..bytecode.instructions.len() {
+    for exit in 0..bytecode.exits.len() {
+        let position = bytecode.exits[exit] as usize;
         let mut is_valid = true;
         bytecode.for_each_target_mut(position, |target| match position_of(*target) {
             Some(found) => *target = found,
@@ -97,6 +105,56 @@ fn offsets_to_positions(bytecode: &mut Bytecode, code: &CodeAttribute<'_>) -> Pa
     Ok(())
 }
 
+/// The instructions that are an opcode alone, by that opcode. Two in three are, and this spares them a dispatch.
+static WITHOUT_OPERANDS: [Option<Instruction>; 256] = {
+    let (mut table, mut opcode) = ([None; 256], 0);
+    while opcode < table.len() {
+        table[opcode] = without_operands(opcode);
+        opcode += 1;
+    }
+    table
+};
+
+const fn without_operands(opcode: usize) -> Option<Instruction> {
+    use Instruction as I;
+    Some(match opcode {
+        0 => I::Nop,
+        1 => I::PushNull,
+        2..=8 => I::Push(Kind::Int, opcode as i16 - 3),
+        9..=10 => I::Push(Kind::Long, (opcode - 9) as i16),
+        11..=13 => I::Push(Kind::Float, (opcode - 11) as i16),
+        14..=15 => I::Push(Kind::Double, (opcode - 14) as i16),
+        26..=45 => I::Load(KINDS[(opcode - 26) / 4], (opcode - 26) as u16 % 4),
+        46..=53 => I::ArrayLoad(ELEMENTS[opcode - 46]),
+        59..=78 => I::Store(KINDS[(opcode - 59) / 4], (opcode - 59) as u16 % 4),
+        79..=86 => I::ArrayStore(ELEMENTS[opcode - 79]),
+        87..=88 => I::Pop { words: opcode as u8 - 86 },
+        89..=94 => I::Dup { words: 1 + (opcode as u8 - 89) / 3, under: (opcode as u8 - 89) % 3 },
+        95 => I::Swap,
+        96..=115 => I::Binary(ARITHMETIC[(opcode - 96) / 4], KINDS[(opcode - 96) % 4]),
+        116..=119 => I::Unary(UnaryOp::Neg, KINDS[opcode - 116]),
+        120..=131 => I::Binary(BITWISE[(opcode - 120) / 2], KINDS[(opcode - 120) % 2]),
+        133..=144 => {
+            // Each of four kinds converts to the three others.
+            let (source, other) = ((opcode - 133) / 3, (opcode - 133) % 3);
+            I::Unary(CONVERSIONS[other + (other >= source) as usize], KINDS[source])
+        }
+        145..=147 => I::Unary(NARROWINGS[opcode - 145], Kind::Int),
+        148 => I::Binary(BinaryOp::Cmp, Kind::Long),
+        149..=152 => I::Binary(
+            [BinaryOp::CmpL, BinaryOp::CmpG][(opcode - 149) % 2],
+            KINDS[2 + (opcode - 149) / 2],
+        ),
+        172..=176 => I::Return(Some(KINDS[opcode - 172])),
+        177 => I::Return(None),
+        190 => I::ArrayLength,
+        191 => I::Throw,
+        194 => I::MonitorEnter,
+        195 => I::MonitorExit,
+        _ => return None,
+    })
+}
+
 struct Decoder<'a> {
     reader: Reader<'a>,
     offset: u16,
@@ -106,47 +164,20 @@ struct Decoder<'a> {
 
 impl Decoder<'_> {
     #[inline]
-    fn instruction(&mut self) -> Parsed<Instruction> {
+    fn with_operands(&mut self, opcode: u8) -> Parsed<Instruction> {
         use Instruction as I;
-        let opcode = self.reader.u8()?;
         let from = |first: u8| usize::from(opcode - first);
         Ok(match opcode {
-            0 => I::Nop,
-            1 => I::PushNull,
-            2..=8 => I::Push(Kind::Int, i16::from(opcode) - 3),
-            9..=10 => I::Push(Kind::Long, from(9) as i16),
-            11..=13 => I::Push(Kind::Float, from(11) as i16),
-            14..=15 => I::Push(Kind::Double, from(14) as i16),
             16 => I::Push(Kind::Int, (self.reader.u8()? as i8).into()),
             17 => I::Push(Kind::Int, self.reader.u16()? as i16),
             18 => I::LoadConstant { index: self.reader.u8()?.into(), is_wide: false },
             19..=20 => I::LoadConstant { index: self.reader.u16()?, is_wide: opcode == 20 },
             21..=25 => I::Load(KINDS[from(21)], self.reader.u8()?.into()),
-            26..=45 => I::Load(KINDS[from(26) / 4], from(26) as u16 % 4),
-            46..=53 => I::ArrayLoad(ELEMENTS[from(46)]),
             54..=58 => I::Store(KINDS[from(54)], self.reader.u8()?.into()),
-            59..=78 => I::Store(KINDS[from(59) / 4], from(59) as u16 % 4),
-            79..=86 => I::ArrayStore(ELEMENTS[from(79)]),
-            87..=88 => I::Pop { words: opcode - 86 },
-            89..=94 => I::Dup { words: 1 + (opcode - 89) / 3, under: (opcode - 89) % 3 },
-            95 => I::Swap,
-            96..=115 => I::Binary(ARITHMETIC[from(96) / 4], KINDS[from(96) % 4]),
-            116..=119 => I::Unary(UnaryOp::Neg, KINDS[from(116)]),
-            120..=131 => I::Binary(BITWISE[from(120) / 2], KINDS[from(120) % 2]),
             132 => I::Increment {
                 slot: self.reader.u8()?.into(),
                 by: (self.reader.u8()? as i8).into(),
             },
-            133..=144 => {
-                // Each of four kinds converts to the three others.
-                let (source, other) = (from(133) / 3, from(133) % 3);
-                I::Unary(CONVERSIONS[other + usize::from(other >= source)], KINDS[source])
-            }
-            145..=147 => I::Unary(NARROWINGS[from(145)], Kind::Int),
-            148 => I::Binary(BinaryOp::Cmp, Kind::Long),
-            149..=152 => {
-                I::Binary([BinaryOp::CmpL, BinaryOp::CmpG][from(149) % 2], KINDS[2 + from(149) / 2])
-            }
             153..=164 => I::If {
                 cond: CONDITIONS[from(153) % 6],
                 kind: Kind::Int,
@@ -163,8 +194,6 @@ impl Decoder<'_> {
             168 => self.near_target().map(|target| self.subroutine(I::Jsr(target)))?,
             169 => self.reader.u8().map(|slot| self.subroutine(I::Ret(slot.into())))?,
             170..=171 => self.switch(opcode == 170)?,
-            172..=176 => I::Return(Some(KINDS[from(172)])),
-            177 => I::Return(None),
             178..=181 => I::Field(FIELD_ACCESSES[from(178)], self.reader.u16()?),
             182..=184 => I::Invoke(CALLS[from(182)], self.reader.u16()?),
             185 => I::Invoke(CallKind::Interface, (self.reader.u32()? >> 16) as u16),
@@ -177,12 +206,8 @@ impl Decoder<'_> {
                 )
             }
             189 => I::NewArray(self.reader.u16()?),
-            190 => I::ArrayLength,
-            191 => I::Throw,
             192 => I::Cast(self.reader.u16()?),
             193 => I::InstanceOf(self.reader.u16()?),
-            194 => I::MonitorEnter,
-            195 => I::MonitorExit,
             196 => self.wide()?,
             197 => I::NewMultiArray { index: self.reader.u16()?, dimensions: self.reader.u8()? },
             198..=199 => I::If {
@@ -193,7 +218,7 @@ impl Decoder<'_> {
             },
             200 => I::Goto(self.far_target()?),
             201 => self.far_target().map(|target| self.subroutine(I::Jsr(target)))?,
-            202.. => return Err(malformed!("there is no opcode {opcode}")),
+            _ => return Err(malformed!("there is no opcode {opcode}")),
         })
     }
 

@@ -5,17 +5,16 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::handlers::{Catch, HandlerLists, isolate_handlers};
-use super::instruction::{Bytecode, Instruction, Position};
+use super::instruction::{Bytecode, Position};
 use crate::error::{Parsed, malformed};
 use crate::limits::Budget;
 
 /// A block, numbered in the order of the code, or a list of handlers.
 pub(crate) type Node = u32;
-
-const NO_NODE: Node = Node::MAX;
 
 /// A run of instructions that is entered only at its start, and has one list of handlers.
 pub(crate) struct Block {
@@ -26,8 +25,6 @@ pub(crate) struct Block {
     pub(crate) is_handler: bool,
     /// Whether a block that is no earlier in [`Flow::order`] jumps or falls to it.
     pub(crate) is_loop_head: bool,
-    /// How many reachable blocks jump or fall to it.
-    pub(crate) predecessors: u32,
 }
 
 pub(crate) struct Flow {
@@ -51,7 +48,7 @@ impl Flow {
             blocks: Vec::new(),
             handler_lists: lists,
             order: Vec::new(),
-            block_starting_at: vec![NO_NODE; code.instructions.len() + 1],
+            block_starting_at: vec![0; code.instructions.len()],
             edges: Vec::new(),
             first_edges: Vec::new(),
         };
@@ -76,36 +73,29 @@ impl Flow {
         changes: &[(Position, Option<u32>)],
         original_end: Position,
     ) {
-        let mut count = 0;
-        let mut mark = |position: Position| {
-            count += usize::from(
-                std::mem::replace(&mut self.block_starting_at[position as usize], 0) != 0,
-            )
-        };
-        for (&instruction, next) in code.instructions.iter().zip(1..) {
-            if matches!(instruction, Instruction::If { .. }) || !instruction.falls_through() {
-                mark(next);
-                code.for_each_target(instruction, &mut mark);
-            }
+        let mut ends = FixedBitSet::with_capacity(code.instructions.len() + 1);
+        for &exit in &code.exits {
+            ends.insert(exit as usize + 1);
+            code.for_each_target(code.instructions[exit as usize], |target| {
+                ends.insert(target as usize)
+            });
         }
-        changes.iter().for_each(|change| mark(change.0));
-        mark(original_end);
-        self.blocks.reserve_exact(count);
+        changes.iter().for_each(|change| ends.insert(change.0 as usize));
+        ends.insert(original_end as usize);
+        ends.remove(0);
+        self.blocks.reserve_exact(ends.count_ones(..));
         let (mut start, mut handlers, mut changes) = (0, None, changes.iter().peekable());
-        for end in 1..=code.end() {
-            if self.block_starting_at[end as usize] != NO_NODE {
-                handlers =
-                    changes.next_if(|change| change.0 == start).map_or(handlers, |change| change.1);
-                self.block_starting_at[start as usize] = self.blocks.len() as Node;
-                self.blocks.push(Block {
-                    positions: start..end,
-                    handlers,
-                    is_handler: false,
-                    is_loop_head: false,
-                    predecessors: 0,
-                });
-                start = end;
-            }
+        for end in ends.ones().map(|end| end as Position) {
+            handlers =
+                changes.next_if(|change| change.0 == start).map_or(handlers, |change| change.1);
+            self.block_starting_at[start as usize] = self.blocks.len() as Node;
+            self.blocks.push(Block {
+                positions: start..end,
+                handlers,
+                is_handler: false,
+                is_loop_head: false,
+            });
+            start = end;
         }
     }
 
@@ -154,8 +144,7 @@ impl Flow {
             }
             let successor = self.edges[*edge as usize] as usize;
             *edge += 1;
-            if let Some(block) = self.blocks.get_mut(successor).filter(|block| !block.is_handler) {
-                block.predecessors += 1;
+            if let Some(block) = self.blocks.get_mut(successor) {
                 block.is_loop_head |= visits[successor] == Visit::Open;
             }
             if visits[successor] == Visit::NotYet {

@@ -68,12 +68,12 @@ pub(super) fn isolate_handlers(code: &mut Bytecode) {
     if code.protected.is_empty() {
         return;
     }
-    let mut is_entered = vec![false; code.instructions.len() + 1];
-    is_entered[0] = true;
-    for (position, &instruction) in code.instructions.iter().enumerate() {
-        is_entered[position + 1] |= instruction.falls_through();
-        code.for_each_target(instruction, |target| is_entered[target as usize] = true);
-    }
+    let mut is_entered = vec![true; code.instructions.len() + 1];
+    let exits = || code.exits.iter().map(|&exit| (exit as usize, code.instructions[exit as usize]));
+    exits().for_each(|(exit, instruction)| is_entered[exit + 1] = instruction.falls_through());
+    exits().for_each(|(_, instruction)| {
+        code.for_each_target(instruction, |target| is_entered[target as usize] = true)
+    });
     let mut jumps = FxHashMap::default();
     for row in 0..code.protected.len() {
         let handler = code.protected[row].handler;

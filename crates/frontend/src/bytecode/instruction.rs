@@ -11,6 +11,8 @@ pub(crate) struct Bytecode {
     pub(crate) instructions: Vec<Instruction>,
     /// The bytecode offset of each instruction. Copies of a subroutine share theirs.
     pub(crate) offsets: Vec<u16>,
+    /// The positions of the instructions that jump or leave the method, ascending.
+    pub(super) exits: Vec<Position>,
     pub(crate) switches: Vec<Switch>,
     pub(super) protected: Vec<Protected>,
     pub(super) has_subroutines: bool,
@@ -18,6 +20,7 @@ pub(crate) struct Bytecode {
 
 /// One instruction. Each `index` is into the constant pool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+
 pub(crate) enum Instruction {
     Nop,
     PushNull,
@@ -123,8 +126,13 @@ impl Instruction {
 }
 
 impl Bytecode {
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, instruction: Instruction, offset: u16) {
+        if !instruction.falls_through()
+            || matches!(instruction, Instruction::If { .. } | Instruction::Jsr(_))
+        {
+            self.exits.push(self.end());
+        }
         self.instructions.push(instruction);
         self.offsets.push(offset);
     }

@@ -178,18 +178,13 @@ impl Entries {
             Manifest::default()
         });
         self.note_main_class(&manifest, role);
-        let has_folder = |folder| archive.paths_under(folder).next().is_some();
         let under = |root| Jar::under(archive.clone(), root);
-        if CLASS_FOLDERS.into_iter().chain(LIBRARY_FOLDERS).any(has_folder) {
-            for folder in CLASS_FOLDERS.into_iter().filter(|folder| has_folder(folder)) {
-                self.push(archive.location(folder.trim_end_matches('/')), under(folder), role);
-            }
-            self.add_nested(
-                &archive,
-                |path| LIBRARY_FOLDERS.iter().any(|folder| path.starts_with(folder)),
-                Role::Library,
-                depth,
-            );
+        let has_classes = |folder: &&str| archive.paths_under(folder).any(Scanned::is_class_file);
+        if let Some(folder) = CLASS_FOLDERS.into_iter().find(has_classes) {
+            self.push(archive.location(folder.trim_end_matches('/')), under(folder), role);
+            let is_library =
+                |path: &str| LIBRARY_FOLDERS.iter().any(|folder| path.starts_with(folder));
+            self.add_nested(&archive, is_library, Role::Library, depth);
             // At the top is at most a launcher.
             self.push(archive.name(), under(""), Role::Library);
         } else if archive.contains("classes/module-info.class") {

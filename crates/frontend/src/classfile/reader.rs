@@ -45,9 +45,15 @@ impl<'a> Reader<'a> {
         self.take(N)?.try_into().map_err(|_| truncated())
     }
 
+    /// `None` at the end.
+    #[inline]
+    pub(crate) fn next_u8(&mut self) -> Option<u8> {
+        self.bytes.get(self.position).copied().inspect(|_| self.position += 1)
+    }
+
     #[inline]
     pub(crate) fn u8(&mut self) -> Parsed<u8> {
-        self.array().map(u8::from_be_bytes)
+        self.next_u8().ok_or_else(truncated)
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Zip files: on disk, or nested in another.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::ops::Range;
@@ -84,7 +85,10 @@ impl Archive {
         while let Some(record) = records.next_entry().map_err(damaged)? {
             if !record.is_dir() {
                 let start = names.len();
-                names.push_str(&String::from_utf8_lossy(record.file_path().as_bytes()));
+                let name = record.file_path().as_bytes();
+                names.push_str(
+                    &str::from_utf8(name).map_or_else(|_| String::from_utf8_lossy(name), Cow::from),
+                );
                 entries.push(Entry {
                     name: start..names.len(),
                     method: record.compression_method(),

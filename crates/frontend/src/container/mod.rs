@@ -33,9 +33,8 @@ pub(crate) trait Container: Send + Sync {
 pub(crate) fn class_name(path: &str) -> Option<&str> {
     let name = path.strip_suffix(".class")?;
     // A dot marks what no class name can reach, such as the `._A.class` that macOS adds to archives.
-    let reachable = !name.contains('.')
-        && !name.starts_with("META-INF/")
-        && name.rsplit('/').next() != Some("module-info");
+    let reachable =
+        !name.contains('.') && !name.starts_with("META-INF/") && !name.ends_with("module-info");
     reachable.then_some(name)
 }
 

@@ -1,11 +1,12 @@
 //! Turns a draft into a body.
 
-use quadra_ir::EntityRef;
-
-use quadra_ir::{BlockId, Body, Handler, Handlers, MethodId, Op, Operand, Quad, QuadId, Reg};
+use quadra_ir::{
+    Block, BlockId, Body, EntityRef, Handler, Handlers, MethodId, Op, Operand, PrimaryMap, Quad,
+    QuadId, Reg,
+};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Draft, DraftQuad, Label};
+use super::{Draft, DraftQuad, Label, Register, Role};
 
 /// Block ids or registers of the body, by those of the draft.
 type Renumbering<Id> = SmallVec<[Option<Id>; 64]>;
@@ -20,13 +21,15 @@ impl Draft<'_> {
         handler_lists: &[Vec<Handler>],
     ) -> Body {
         let (layout, is_target) = self.layout(handler_lists);
+        let mut numbers: Renumbering<Reg> = smallvec![None; self.registers.len()];
+        let mut blocks: Renumbering<BlockId> = smallvec![None; self.pieces.len()];
         let mut writer = Writer {
             body: Body::new(method),
-            registers: smallvec![None; self.registers.len()],
-            blocks: smallvec![None; self.pieces.len()],
+            registers: Registers { provisional: &self.registers, numbers: &mut numbers },
+            blocks: &mut blocks,
             block: BlockId::new(0),
+            first_quad: 0,
             is_ended: false,
-            jumps: SmallVec::new(),
             protected: Vec::new(),
         };
         let gotos = layout
@@ -38,30 +41,24 @@ impl Draft<'_> {
             self.quads.len() + gotos + 1,
             layout.len().saturating_sub(2),
         );
-        *writer.body.params_mut() =
-            (0..parameters).map(|index| writer.register(&self, Reg::new(index))).collect();
-        let mut quads = std::mem::take(&mut self.quads);
+        *writer.body.params_mut() = (0..parameters)
+            .map(|index| writer.registers.number(Reg::new(index), &mut writer.body))
+            .collect();
         for (index, &label) in layout.iter().enumerate() {
             let piece = &self.pieces[label];
             if is_target[label.index()] {
                 writer.start_target(label);
             }
-            for quad in &mut quads[piece.quads.start as usize..piece.quads.end as usize] {
-                writer.push(
-                    &self,
-                    DraftQuad { op: std::mem::replace(&mut quad.op, Op::Catch), ..*quad },
-                );
-            }
+            self.quads[piece.quads.start as usize..piece.quads.end as usize]
+                .iter_mut()
+                .for_each(|quad| writer.push(quad));
             if let Some(target) = piece.next.filter(|next| layout.get(index + 1) != Some(next)) {
-                writer.push(
-                    &self,
-                    DraftQuad {
-                        result: None,
-                        op: Op::Goto { target },
-                        origin: piece.exit,
-                        handlers: None,
-                    },
-                );
+                writer.push(&mut DraftQuad {
+                    result: None,
+                    op: Op::Goto { target },
+                    origin: piece.exit,
+                    handlers: None,
+                });
             }
         }
         writer.resolve_labels(handler_lists)
@@ -109,77 +106,95 @@ impl Draft<'_> {
     }
 }
 
-struct Writer {
+/// Gives a draft's registers their final numbers, in the order that they first occur.
+struct Registers<'d> {
+    provisional: &'d PrimaryMap<Reg, Register>,
+    numbers: &'d mut [Option<Reg>],
+}
+
+impl Registers<'_> {
+    #[inline]
+    fn number(&mut self, reg: Reg, body: &mut Body) -> Reg {
+        self.numbers[reg.index()].unwrap_or_else(|| self.add(reg, body))
+    }
+
+    fn add(&mut self, reg: Reg, body: &mut Body) -> Reg {
+        let number = match self.provisional[reg] {
+            Register { role: Role::Renamed(new), .. } => self.number(new, body),
+            Register { kind, name, .. } => body.add_reg(kind, name),
+        };
+        *self.numbers[reg.index()].insert(number)
+    }
+}
+
+struct Writer<'d> {
     body: Body,
-    registers: Renumbering<Reg>,
-    blocks: Renumbering<BlockId>,
-    /// The last block of the body.
+    registers: Registers<'d>,
+    /// For each label that is a target, its block.
+    blocks: &'d mut [Option<BlockId>],
+    /// The last block of the body, which gets its quads when it is complete, and the first of those.
     block: BlockId,
+    first_quad: usize,
     /// Whether its last quad ends it.
     is_ended: bool,
-    /// The quads that still hold labels.
-    jumps: SmallVec<[QuadId; 32]>,
     /// The quads that still lack their lists of handlers.
     protected: Vec<(QuadId, u32)>,
 }
 
-impl Writer {
+impl Writer<'_> {
     fn start_target(&mut self, label: Label) {
-        if self.block == self.body.entry() || self.body.last_quad(self.block).is_some() {
+        if self.block == self.body.entry() || self.body.quad_bound() > self.first_quad {
             self.start_block();
         }
         self.blocks[label.index()] = Some(self.block);
     }
 
     fn start_block(&mut self) {
-        let previous = std::mem::replace(&mut self.block, self.body.add_block());
-        if self.body.last_quad(previous).is_none_or(|last| self.body[last].op.falls_through()) {
-            self.body[previous].next = Some(self.block);
-        }
-        self.is_ended = false;
+        let next = self.body.add_block();
+        self.complete_block(Some(next));
+        (self.block, self.first_quad, self.is_ended) = (next, self.body.quad_bound(), false);
     }
 
+    fn complete_block(&mut self, following: Option<BlockId>) {
+        let quads = (self.first_quad..self.body.quad_bound()).map(QuadId::new);
+        let falls_through =
+            quads.clone().next_back().is_none_or(|last| self.body[last].op.falls_through());
+        self.body[self.block] =
+            Block { quads: quads.collect(), next: following.filter(|_| falls_through) };
+    }
+
+    /// Moves `quad` into the body.
     #[inline]
-    fn push(
-        &mut self,
-        draft: &Draft<'_>,
-        DraftQuad { result, mut op, origin, handlers }: DraftQuad,
-    ) {
+    fn push(&mut self, quad: &mut DraftQuad) {
         if self.is_ended {
             self.start_block();
         }
-        op.for_each_operand_mut(|operand| {
+        quad.op.for_each_operand_mut(|operand| {
             if let Operand::Reg(reg) = operand {
-                *reg = self.register(draft, *reg);
+                *reg = self.registers.number(*reg, &mut self.body);
             }
         });
-        let result = result.map(|reg| self.register(draft, reg));
-        let is_terminator = op.is_terminator();
-        let id = self.body.push(self.block, Quad::new(result, op, origin));
-        self.is_ended = is_terminator || handlers.is_some();
-        if is_terminator {
-            self.jumps.push(id);
-        }
-        if let Some(list) = handlers {
+        let result = quad.result.map(|reg| self.registers.number(reg, &mut self.body));
+        self.is_ended = quad.op.is_terminator() || quad.handlers.is_some();
+        let id = self.body.add_quad(Quad::new(
+            result,
+            std::mem::replace(&mut quad.op, Op::Catch),
+            quad.origin,
+        ));
+        if let Some(list) = quad.handlers {
             self.protected.push((id, list));
         }
     }
 
-    #[inline]
-    fn register(&mut self, draft: &Draft<'_>, provisional: Reg) -> Reg {
-        let provisional = draft.current(provisional);
-        *self.registers[provisional.index()].get_or_insert_with(|| {
-            let register = &draft.registers[provisional];
-            self.body.add_reg(register.kind, register.name)
-        })
-    }
-
     fn resolve_labels(mut self, handler_lists: &[Vec<Handler>]) -> Body {
+        self.complete_block(None);
         let block = |label: Label| {
             self.blocks[label.index()].expect("the target of a reachable quad is laid out")
         };
-        for &id in &self.jumps {
-            self.body[id].op.for_each_target_mut(|target| *target = block(*target));
+        for index in 0..self.body.block_bound() {
+            if let Some(last) = self.body.last_quad(BlockId::new(index)) {
+                self.body[last].op.for_each_target_mut(|target| *target = block(*target));
+            }
         }
         let mut shared: Vec<Option<Handlers>> = vec![None; handler_lists.len()];
         for &(id, list) in &self.protected {

@@ -74,7 +74,8 @@ impl Lambda {
         (is_named_well && lambda.types.iter().all(|&ty| lambda.fits(program, ty))).then_some(lambda)
     }
 
-    /// The flags, and then a count and a list for each of the markers and the bridges that they announce.
+    /// The flags, and then a count and a list for each of the markers and the bridges that they announce. A site with
+    /// hundreds is left to the class library.
     fn read_options(&mut self, program: &Program, options: &[Loadable]) -> Option<()> {
         let (&Loadable::Value(Const::Int(flags)), mut rest) = options.split_first()? else {
             return None;
@@ -83,7 +84,7 @@ impl Lambda {
             let (&Loadable::Value(Const::Int(count)), after) = rest.split_first()? else {
                 return None;
             };
-            let (list, after) = after.split_at_checked(usize::try_from(count).ok()?)?;
+            let (list, after) = after.split_at_checked(u8::try_from(count).ok()?.into())?;
             rest = after;
             for item in list {
                 match (flag, item) {

@@ -145,3 +145,18 @@ fn a_full_method_with_thousands_of_locals_and_handlers_gives_quads_in_proportion
     assert_eq!(size(273), Ok((6 * 273 + 1, 3 * 273 + 1)));
     assert_eq!(size(2730), Ok((6 * 2730 + 1, 3 * 2730 + 1)));
 }
+
+#[test]
+fn parameters_are_named_without_a_variable_table() {
+    let scratch = Scratch::new();
+    let source = scratch.write("A.java", "class A { void f(long first, int second) {} }");
+    let mut javac = quadra_testkit::Jdk::installed().tool("javac");
+    quadra_testkit::Outcome::of_success(
+        javac.args(["-g:none", "-parameters", "A.java"]).current_dir(source.parent().unwrap()),
+    )
+    .unwrap();
+    assert!(
+        printed(&open(scratch.path("A.class")), "A", |name| name == "f")
+            .contains("(this, first, second)")
+    );
+}
