@@ -1,7 +1,10 @@
 import java.io.Serializable;
 import java.util.function.*;
 
-/** What the frontend's snapshots lift. To renew the class files: `javac -g --release 21 Samples.java`. */
+/**
+ * What the frontend's snapshots lift, and switches that JDK 17 cannot compile. To renew the other files here:
+ * `javac -g --release 21 Samples.java && java Samples > Samples.out`.
+ */
 class Samples {
     static class Plain {
         int field;
@@ -94,5 +97,37 @@ class Samples {
                 default -> 2;
             };
         }
+    }
+
+    static String guarded(Object o) {
+        return switch (o) {
+            case null -> "null";
+            case String s when s.isEmpty() -> "empty";
+            case String s -> "string";
+            case Point(int x, double y, String label) when x > y -> "wide " + label;
+            case Shape shape -> "shape " + Switches.qualifiedConstants(shape);
+            case int[] ints -> "ints";
+            default -> "other";
+        };
+    }
+
+    static int constants(String text, Character letter) {
+        int first = switch (text) {
+            case "a" -> 10;
+            case String s when s.length() > 1 -> 20;
+            case String s -> 30;
+        };
+        return first + switch (letter) {
+            case 'x' -> 1;
+            case Character c -> 2;
+        };
+    }
+
+    public static void main(String[] args) {
+        Object[] selectors = {null, "", "s", new Point(2, 1, "p"), new Point(1, 2, "q"), Colour.RED, Colour.GREEN, new int[0], 1L};
+        for (Object o : selectors) System.out.println(guarded(o));
+        for (Colour colour : Colour.values()) System.out.println(Switches.enumPatterns(colour));
+        for (Integer n : new Integer[] {null, 7, 8}) System.out.println(Switches.numbers(n));
+        System.out.println(constants("a", 'x') + " " + constants("ab", 'y') + " " + constants("b", 'x'));
     }
 }

@@ -3,6 +3,7 @@
 mod assembler;
 mod bad_input;
 mod containers;
+mod dynamic_forms;
 mod exercise;
 mod jdk;
 mod lifting;
