@@ -19,6 +19,7 @@ mod load;
 mod pattern;
 mod run;
 mod selection;
+mod slicing;
 
 pub use crate::analyze::{
     AnalysisKind, Fact, Facts, MAX_LISTED_FACTS, MAX_SOLUTION_BYTES, TooLarge,
@@ -27,3 +28,4 @@ pub use crate::load::{Loaded, Sources, SourcesError, TextFormat, read_imp};
 pub use crate::pattern::{MethodPattern, NoMatch};
 pub use crate::run::MainError;
 pub use crate::selection::{ClassResults, Selection};
+pub use crate::slicing::{ImpSlice, LineSlice, SliceError, SliceRequest, SourceFile};

@@ -50,6 +50,11 @@ impl Selection {
         &self.classes
     }
 
+    /// Whether a method of one of [`Self::classes`] is selected.
+    pub fn contains(&self, method: MethodId) -> bool {
+        self.only.as_ref().is_none_or(|only| only.contains(&method))
+    }
+
     /// Lifts each selected body and hands it to `work`, in parallel, keeping none. `deliver` gets
     /// each class's results in the order of [`Self::classes`], with its companions' right after it,
     /// and stops the work by failing.
@@ -80,9 +85,8 @@ impl Selection {
         class: ClassId,
         work: &impl Fn(Body) -> Result<T, LoadError>,
     ) -> Option<ClassResults<T>> {
-        let is_selected =
-            |method: &&MethodId| self.only.as_ref().is_none_or(|it| it.contains(method));
-        let mut selected = program.methods(class).iter().filter(is_selected).peekable();
+        let mut selected =
+            program.methods(class).iter().filter(|&&it| self.contains(it)).peekable();
         if self.only.is_some() {
             selected.peek()?;
         }

@@ -4,6 +4,7 @@ mod analyze;
 mod each_method;
 mod lift;
 mod run;
+mod slice;
 
 use std::process::ExitCode;
 
@@ -17,6 +18,7 @@ pub(crate) enum Command {
     Lift(lift::Lift),
     Analyze(analyze::Analyze),
     Run(run::Run),
+    Slice(slice::Slice),
 }
 
 impl Command {
@@ -25,6 +27,7 @@ impl Command {
             Self::Lift(command) => command.run(session),
             Self::Analyze(command) => command.run(session),
             Self::Run(command) => command.run(session),
+            Self::Slice(command) => command.run(session),
         }
     }
 }
