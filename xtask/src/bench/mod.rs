@@ -3,6 +3,7 @@
 mod footprint;
 mod java_base;
 mod levels;
+mod lifting;
 mod peers;
 
 use anyhow::{Result, ensure};
@@ -40,6 +41,8 @@ enum Section {
     Memory,
     /// Lifting, analysing and optimizing all of java.base
     JavaBase,
+    /// Lifting as methods and jars grow, and one method of a large jar
+    Lifting,
     /// The crates' criterion benchmarks
     Criterion,
 }
@@ -53,6 +56,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Section::Hello => footprint::hello(args.meter)?,
             Section::Memory => footprint::memory(args.meter)?,
             Section::JavaBase => java_base::measure(args)?,
+            Section::Lifting => lifting::measure(args.meter)?,
             Section::Criterion => criterion()?,
         }
     }

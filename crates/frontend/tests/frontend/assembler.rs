@@ -125,9 +125,9 @@ impl Code {
     }
 }
 
-/// A class whose one method has `count` named locals, each assigned in a `try` of its own and all live to the end.
+/// A class of equal methods, with `count` named locals, each assigned in a `try` of its own and all live to the end.
 /// It takes 24 bytes for each, so 2,730 fill a method.
-pub(crate) fn huge_method(count: u16) -> Vec<u8> {
+pub(crate) fn huge_methods(count: u16, copies: u16) -> Vec<u8> {
     let (mut class, mut code) = (ClassWriter::new("Huge", "java/lang/Object"), Code::default());
     let (int, wide) = (class.text("I"), |opcode: u8, slot: u16| {
         [&[196, opcode][..], &slot.to_be_bytes()].concat()
@@ -153,6 +153,6 @@ pub(crate) fn huge_method(count: u16) -> Vec<u8> {
             [start, code.here() - start, class.text(format!("v{slot}")), int, slot]
         })
         .collect();
-    class.method("run", "(I)I", count + 1, &code);
+    (0..copies).for_each(|copy| class.method(&format!("run{copy}"), "(I)I", count + 1, &code));
     class.bytes()
 }

@@ -2,7 +2,7 @@
 
 use quadra_ir::{AttributeOwner, Const, LoaderId, Op, Program, text};
 
-use crate::assembler::{ClassWriter, Code, huge_method, words};
+use crate::assembler::{ClassWriter, Code, huge_methods, words};
 use crate::exercise::exercise;
 use crate::support::{OBJECT, Scratch, lift_all, methods_with_code, open, samples};
 
@@ -137,7 +137,7 @@ fn dead_code_need_not_make_sense() {
 fn a_full_method_with_thousands_of_locals_and_handlers_gives_quads_in_proportion() {
     let scratch = Scratch::new();
     let size = |count| {
-        lift_all(&open(scratch.write("Huge.class", huge_method(count))), |body| {
+        lift_all(&open(scratch.write("Huge.class", huge_methods(count, 1))), |body| {
             (body.quad_count(), body.reg_bound())
         })
         .remove(0)
