@@ -12,6 +12,7 @@
 
 mod cache;
 mod compile;
+pub mod generator;
 mod jdk;
 pub mod maven;
 mod outcome;

@@ -5,6 +5,7 @@ mod applications;
 mod bench;
 mod corpus;
 mod demo;
+mod differential;
 mod filter;
 mod job;
 mod measure;
@@ -24,6 +25,8 @@ enum Task {
     Bench(bench::Args),
     /// Check Quadra on real jars from Maven Central
     Corpus(corpus::Args),
+    /// Compare `java`, `--opt none` and `--opt full` on generated programs
+    Differential(differential::Args),
     #[command(hide = true)]
     Launch(measure::Launch),
 }
@@ -33,6 +36,7 @@ fn main() -> Result<()> {
         Task::Demo(args) => demo::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Corpus(args) => corpus::run(&args),
+        Task::Differential(args) => differential::run(&args),
         Task::Launch(launch) => launch.run(),
     }
 }

@@ -65,7 +65,7 @@ public class LinkageErrors {
         }
     }
 
-    /** Serves each New class under the name of the Old one. */
+    /** Serves each New class under the name of the Old one, and takes every class out of its nest. */
     static class Upgrader extends ClassLoader {
         Upgrader() {
             super(null);
@@ -78,7 +78,8 @@ public class LinkageErrors {
             }
             try (InputStream in = getSystemResourceAsStream(name.replace("$Old", "$New") + ".class")) {
                 String text = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
-                byte[] bytes = text.replace("$New", "$Old").getBytes(StandardCharsets.ISO_8859_1);
+                text = text.replace("$New", "$Old").replace("NestHost", "Obsolete");
+                byte[] bytes = text.getBytes(StandardCharsets.ISO_8859_1);
                 return defineClass(name, bytes, 0, bytes.length);
             } catch (IOException e) {
                 throw new ClassNotFoundException(name, e);
