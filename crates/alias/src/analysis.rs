@@ -38,7 +38,8 @@ impl Analysis {
         matches!(self, Self::SmTypeRefs | Self::SmFieldTypeRefs)
     }
 
-    pub(crate) fn compares_fields(self) -> bool {
+    /// Whether it tells two fields apart, and a field from an element.
+    pub fn compares_fields(self) -> bool {
         matches!(self, Self::FieldTypeDecl | Self::SmFieldTypeRefs)
     }
 }

@@ -84,7 +84,14 @@ impl<'p> Optimizer<'p> {
     /// Chooses the alias analysis.
     #[must_use]
     pub fn with_alias_analysis(self, analysis: Analysis) -> Self {
-        Self { aliasing: self.aliasing.sibling(analysis), ..self }
+        let aliasing = Aliasing::new(self.program, analysis);
+        self.with_aliasing(aliasing)
+    }
+
+    /// Uses an alias analysis of the same program that was set up before.
+    #[must_use]
+    pub fn with_aliasing(self, aliasing: Aliasing<'p>) -> Self {
+        Self { aliasing, ..self }
     }
 
     /// Gives passes sharper targets for calls.

@@ -1,0 +1,71 @@
+//! Redundant load elimination.
+//!
+//! [`run`] replaces a load where every path to it has loaded or stored the same cell, or allocated
+//! its object, with nothing since that may write it. It adds no load, and may add phi quads.
+//!
+//! [`hoist`] replaces a load whose value only some paths have, by loading it on the others, where
+//! those are likely to run less often. So an invariant load leaves its loop. A new load goes only
+//! where its checks are proved again; no check moves.
+//!
+//! No value is kept across a monitor, a volatile access, a class initializer or unknown code.
+
+mod events;
+mod interference;
+mod placement;
+mod rewrite;
+mod safety;
+mod search;
+
+use quadra_ir::Body;
+
+use self::events::Events;
+use self::placement::Placer;
+use self::rewrite::Rewrite;
+use self::search::{Goal, Search};
+use crate::Context;
+
+/// Hoisting a reference lets the loads through it follow in the next round.
+const MOST_ROUNDS: usize = 3;
+
+pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
+    let Some(events) = Events::new(body, cx, false) else { return false };
+    let (mut search, mut rewrite) = (Search::new(&events), Rewrite::default());
+    for load in events.candidates() {
+        let mut find = |goal| search.run(load, goal, &rewrite.edits).map(|it| it.all_sources());
+        // Most loads fail here, before any callee is read.
+        let Some(hoped) = find(Goal::Hoped) else { continue };
+        let sources = hoped.has_later_load.then(|| find(Goal::FromEarlier)).flatten();
+        if let Some(sources) = sources.or_else(|| find(Goal::Everywhere)) {
+            rewrite.replace(&events, load, sources);
+        }
+    }
+    drop(search);
+    drop(events);
+    rewrite.apply(body)
+}
+
+pub(crate) fn hoist(body: &mut Body, cx: &Context) -> bool {
+    let mut changed = false;
+    for _ in 0..MOST_ROUNDS {
+        let Some(rewrite) = plan_hoists(body, cx) else { break };
+        let may_free_more = rewrite.replaces_an_address(body);
+        changed |= rewrite.apply(body);
+        if !may_free_more {
+            break;
+        }
+    }
+    changed
+}
+
+fn plan_hoists(body: &Body, cx: &Context) -> Option<Rewrite> {
+    let events = Events::new(body, cx, true)?;
+    let (mut search, mut rewrite) = (Search::new(&events), Rewrite::default());
+    let placer = Placer::new(&events);
+    for load in events.candidates() {
+        let region = search.run(load, Goal::Somewhere, &rewrite.edits);
+        if let Some(sources) = region.and_then(|region| placer.place(load, region)) {
+            rewrite.replace(&events, load, sources);
+        }
+    }
+    Some(rewrite)
+}
