@@ -100,32 +100,38 @@ impl Storage {
     /// The word that the first [`Self::size`] of `bytes` hold.
     #[inline(always)]
     pub(crate) fn decode(self, bytes: &[u8]) -> u64 {
-        let mut word = [0; 8];
-        match self.size() {
-            1 => word[0] = bytes[0],
-            2 => word[..2].copy_from_slice(&bytes[..2]),
-            4 => word[..4].copy_from_slice(&bytes[..4]),
-            _ => word.copy_from_slice(&bytes[..8]),
-        }
-        let word = u64::from_le_bytes(word);
         match self {
-            Self::Byte => i8::from_word(word).to_word(),
-            Self::Short => i16::from_word(word).to_word(),
-            _ => word,
+            Self::Boolean => bytes[0].into(),
+            Self::Byte => (bytes[0] as i8).to_word(),
+            Self::Char => u16::from_le_bytes(*first(bytes)).into(),
+            Self::Short => i16::from_le_bytes(*first(bytes)).to_word(),
+            Self::Single | Self::Ref => u32::from_le_bytes(*first(bytes)).into(),
+            Self::Double => u64::from_le_bytes(*first(bytes)),
         }
     }
 
     /// Narrows `word` into the first [`Self::size`] of `bytes`.
     #[inline(always)]
     pub(crate) fn encode(self, word: u64, bytes: &mut [u8]) {
-        let word = if self == Self::Boolean { word & 1 } else { word }.to_le_bytes();
-        match self.size() {
-            1 => bytes[0] = word[0],
-            2 => bytes[..2].copy_from_slice(&word[..2]),
-            4 => bytes[..4].copy_from_slice(&word[..4]),
-            _ => bytes[..8].copy_from_slice(&word),
+        match self {
+            Self::Boolean => bytes[0] = word as u8 & 1,
+            Self::Byte => bytes[0] = word as u8,
+            Self::Char | Self::Short => *first_mut(bytes) = (word as u16).to_le_bytes(),
+            Self::Single | Self::Ref => *first_mut(bytes) = (word as u32).to_le_bytes(),
+            Self::Double => *first_mut(bytes) = word.to_le_bytes(),
         }
     }
+}
+
+// Unlike `copy_from_slice`, these never leave a call in a handler.
+#[inline(always)]
+fn first<const N: usize>(bytes: &[u8]) -> &[u8; N] {
+    bytes.first_chunk().expect("the caller has checked the size")
+}
+
+#[inline(always)]
+fn first_mut<const N: usize>(bytes: &mut [u8]) -> &mut [u8; N] {
+    bytes.first_chunk_mut().expect("the caller has checked the size")
 }
 
 impl From<Element> for Storage {

@@ -3,6 +3,7 @@
 mod flow;
 mod liveness;
 mod lower;
+mod typing;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
@@ -13,6 +14,7 @@ use quadra_ir::{Body, ClassId, FieldId, MethodId, Quad, QuadId, Reg};
 use self::flow::Flow;
 use self::liveness::Liveness;
 pub(crate) use self::lower::lower;
+pub(crate) use self::typing::find_misuse;
 use crate::exec::{Instr, Pc, Slot};
 use crate::natives::Native;
 use crate::observer::Interest;

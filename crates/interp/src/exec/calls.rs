@@ -4,7 +4,7 @@
 use quadra_ir::MethodId;
 
 use super::raw::Cpu;
-use super::{Cache, CodeRef, Entry, Exit, Handler, Instr, OrSlow, Slot, Source, Step};
+use super::{Cache, CodeRef, Entry, Slow, Handler, Instr, OrSlow, Slot, Source, Step};
 use super::{handler, specialize};
 use crate::heap::ShapeId;
 use crate::vm::HIDDEN_FIELD;
@@ -35,7 +35,7 @@ impl Cpu<'_, '_> {
     }
 
     #[inline(always)]
-    fn member_code(&self, member: Ref, shape: ShapeId) -> Result<CodeRef, Exit> {
+    fn member_code(&self, member: Ref, shape: ShapeId) -> Result<CodeRef, Slow> {
         let method = self.load::<u32>(member.at(HIDDEN_FIELD), Storage::Single).wrapping_sub(1);
         self.vm.codes.targets.code(Cache::selector(method), shape).or_slow()
     }

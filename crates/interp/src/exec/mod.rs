@@ -96,22 +96,33 @@ impl Source {
 
 type Step = Result<(), Exit>;
 
+/// The instruction needs the slow path.
+struct Slow;
+
+impl From<Slow> for Exit {
+    #[inline(always)]
+    fn from(Slow: Slow) -> Self {
+        std::hint::cold_path();
+        Self::Slow
+    }
+}
+
 /// Leaves the instruction to the slow path where there is no value.
 trait OrSlow<T> {
-    fn or_slow(self) -> Result<T, Exit>;
+    fn or_slow(self) -> Result<T, Slow>;
 }
 
 impl<T> OrSlow<T> for Option<T> {
     #[inline(always)]
-    fn or_slow(self) -> Result<T, Exit> {
-        self.ok_or(Exit::Slow)
+    fn or_slow(self) -> Result<T, Slow> {
+        self.ok_or(Slow)
     }
 }
 
 impl OrSlow<()> for bool {
     #[inline(always)]
-    fn or_slow(self) -> Step {
-        if self { Ok(()) } else { Err(Exit::Slow) }
+    fn or_slow(self) -> Result<(), Slow> {
+        if self { Ok(()) } else { Err(Slow) }
     }
 }
 

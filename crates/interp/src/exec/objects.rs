@@ -1,7 +1,7 @@
 //! Fields, arrays, allocation, type tests and monitors. A result goes to `a`; the object is `b`.
 
 use super::raw::Cpu;
-use super::{Cache, Exit, Instr, OrSlow, Slot, Source, handler, specialize};
+use super::{Cache, Slow, Instr, OrSlow, Slot, Source, handler, specialize};
 use crate::heap::{LENGTH, ShapeId, array_size, element_address};
 use crate::word::Ref;
 use crate::word::Storage::{self, Boolean, Byte, Char, Double, Short, Single};
@@ -18,7 +18,7 @@ macro_rules! for_storage {
 impl Cpu<'_, '_> {
     /// The reference in `slot`, unless it is null.
     #[inline(always)]
-    pub(super) fn object(&self, slot: Slot) -> Result<Ref, Exit> {
+    pub(super) fn object(&self, slot: Slot) -> Result<Ref, Slow> {
         self.get::<Ref>(slot).non_null().or_slow()
     }
 
@@ -29,7 +29,7 @@ impl Cpu<'_, '_> {
 
     /// The array `b`, and the address of its element `c` or `y`, if it has one.
     #[inline(always)]
-    fn element(&self, is_constant: bool, storage: Storage) -> Result<(Ref, u32), Exit> {
+    fn element(&self, is_constant: bool, storage: Storage) -> Result<(Ref, u32), Slow> {
         let Instr { b, c, y, .. } = self.instr();
         // Null needs no test: it points to zeros, which read as a length.
         let (array, index): (Ref, u32) = (self.get(b), self.operand(is_constant, c, y.into()));
@@ -39,13 +39,13 @@ impl Cpu<'_, '_> {
 
     /// Whether `object`, which is not null, is an instance of the shape `y`, whose selector is `x`.
     #[inline(always)]
-    fn is_instance(&self, object: Ref) -> Result<bool, Exit> {
+    fn is_instance(&self, object: Ref) -> Result<bool, Slow> {
         let (shape, Instr { y, x, .. }) = (self.shape(object), self.instr());
         Ok(shape == y || self.vm.subtypes.get(x, shape).or_slow()? != 0)
     }
 
     #[inline(always)]
-    fn check_store(&self, array: Ref, value: Ref) -> Result<(), Exit> {
+    fn check_store(&self, array: Ref, value: Ref) -> Result<(), Slow> {
         let selector = Cache::selector(self.shape(array));
         (value.is_null() || self.vm.stores.get(selector, self.shape(value)).is_some()).or_slow()
     }

@@ -296,7 +296,11 @@ impl Cpu<'_, '_> {
     #[inline(always)]
     pub(super) fn pay(&mut self, quads: u32) -> Step {
         self.fuel -= i64::from(quads);
-        if self.fuel < 0 { Err(Exit::Fuel) } else { Ok(()) }
+        if self.fuel < 0 {
+ std::hint::cold_path();
+ return Err(Exit::Fuel);
+ }
+ Ok(())
     }
 
     #[inline(always)]

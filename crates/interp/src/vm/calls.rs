@@ -193,6 +193,7 @@ impl Vm<'_> {
             _ => program.body(method).cloned(),
         };
         let body = body.map_err(|error| self.stop(Cause::Load(error)))?;
+        body.frames().try_for_each(|frame| self.verify(body.frame(frame).method))?;
         code::lower(self, body, is_counted)
     }
 

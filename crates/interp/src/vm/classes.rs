@@ -1,7 +1,7 @@
 //! How classes are laid out, and which objects belong to them.
 
-use quadra_ir::{ClassId, FieldId, LoaderId, Op, Type};
-use rustc_hash::FxHashMap;
+use quadra_ir::{ClassId, FieldId, LoaderId, MethodId, Op, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::initialization::{Initialization, Provisional};
 use super::{Res, Vm};
@@ -34,6 +34,7 @@ pub(super) struct Classes {
     pub named_fields: FxHashMap<(ShapeId, usize, usize), (u32, Storage)>,
     /// By their descriptor letter.
     pub primitive_mirrors: FxHashMap<u8, Ref>,
+    pub verified: FxHashSet<MethodId>,
     pub provisional: Vec<Provisional>,
 }
 

@@ -1,8 +1,11 @@
 //! Linking on behalf of running code, and its errors in HotSpot's words.
 
-use quadra_ir::{ClassId, Link, LinkError, Linked, LoaderId, MethodId, Signature};
+use quadra_ir::text::Printer;
+use quadra_ir::{Body, Code, QuadId, ClassId, Link, LinkError, Linked, LoaderId, MethodId, Signature};
 
 use super::{Res, Unwind, Vm};
+use crate::code::find_misuse;
+use crate::error::Cause;
 
 impl Vm<'_> {
     /// Links a reference in the code of `from`, asking users' loaders as need be.
@@ -28,6 +31,34 @@ impl Vm<'_> {
             linked = program.link(link, from);
         }
         linked.map_err(|error| self.link_error(&error))
+    }
+
+    /// Stops the run if a method, as it was written, is ill typed. Like a JVM, it trusts the library.
+    pub(super) fn verify(&mut self, method: MethodId) -> Res<()> {
+        let (program, class) = (self.program, self.program.method_class(method));
+        let is_trusted = program.visible_loader(program.class_loader(class)) == LoaderId::BOOT;
+        if is_trusted || self.is_reflection_accessor(class) || !self.classes.verified.insert(method) {
+            return Ok(());
+        }
+        let body = program.body(method).map_err(|error| self.stop(Cause::Load(error)))?;
+        // What was lifted has the right kinds; what was given as quads may not.
+        if let Code::Quads(_) = program.method(method).code {
+            quadra_ir::verify(program, body).map_err(|error| self.ill_typed(&error.to_string()))?;
+        }
+        let find = |name| {
+            let loader = if program.text(name).starts_with("java/") { LoaderId::BOOT } else { program.class_loader(class) };
+            let found = program.resolve_class(program.class_ref(loader, name)).ok();
+            found.filter(|&it| program.is_static_class(it) || self.is_laid_out(it))
+        };
+        let Some((quad, name)) = find_misuse(program, body, &find) else { return Ok(()) };
+        Err(self.blame(body, quad, &format!("may get a {}", program.show_class_name(name))))
+    }
+
+    /// Stops the run for the fault of a quad.
+    #[cold]
+    pub(super) fn blame(&mut self, body: &Body, quad: QuadId, fault: &str) -> Unwind {
+        let (method, text) = (self.program.show_method(body.method()), Printer::new(self.program, body).quad(quad));
+        self.ill_typed(&format!("{method}: quad {} `{text}` {fault}", quad.as_u32()))
     }
 
     #[cold]

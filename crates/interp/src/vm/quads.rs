@@ -1,7 +1,6 @@
 //! The slow path: the whole meaning of each quad that can fail, link, allocate or wait. It patches
 //! the instruction so that the handlers can do the next time alone.
 
-use quadra_ir::text::Printer;
 use quadra_ir::{ClassId, FieldId, Link, Linked, MethodId, Op, Operand, Quad, QuadId};
 
 use super::driver::Next;
@@ -312,18 +311,11 @@ impl Vm<'_> {
 
     #[cold]
     pub(super) fn unchecked(&mut self, at: At) -> Unwind {
-        self.blame(at, "lacks a check that would have failed")
+        self.blame(&at.lowered.body, at.id, "lacks a check that would have failed")
     }
 
     #[cold]
     pub(super) fn misused(&mut self, at: At) -> Unwind {
-        self.blame(at, "got a value of the wrong type")
-    }
-
-    fn blame(&mut self, at: At, fault: &str) -> Unwind {
-        let body = &at.lowered.body;
-        let (method, quad) =
-            (self.program.show_method(body.method()), Printer::new(self.program, body).quad(at.id));
-        self.ill_typed(&format!("{method}: {} `{quad}` {fault}", at.id))
+        self.blame(&at.lowered.body, at.id, "got a value of the wrong type")
     }
 }
