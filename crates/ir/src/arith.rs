@@ -61,6 +61,7 @@ pub enum Cond {
 
 impl UnaryOp {
     /// The kind of the result, or `None` if the operation does not apply to `operand`.
+    #[inline(always)]
     pub fn result_kind(self, operand: Kind) -> Option<Kind> {
         let converted = |to| (operand != to).then_some(to);
         match self {

@@ -18,12 +18,15 @@ impl Cache {
     pub(crate) fn get(&self, selector: u64, shape: ShapeId) -> Option<u64> {
         let key = selector.wrapping_add(shape.into());
         let index = key as usize % ENTRIES;
-        if self.0[index].0 == key {
-            return Some(self.0[index].1);
+        let (mut found, mut value) = self.0[index];
+        if found != key {
+            std::hint::cold_path();
+            (found, value) = self.0[index ^ (ENTRIES / 2)];
+            if found != key {
+                return None;
+            }
         }
-        std::hint::cold_path();
-        let (other, value) = self.0[index ^ (ENTRIES / 2)];
-        (other == key).then_some(value)
+        Some(value)
     }
 
     pub(crate) fn insert(&mut self, selector: u64, shape: ShapeId, value: u64) {

@@ -4,7 +4,7 @@
 use quadra_ir::MethodId;
 
 use super::raw::Cpu;
-use super::{Cache, CodeRef, Entry, Slow, Handler, Instr, OrSlow, Slot, Source, Step};
+use super::{Cache, CodeRef, Entry, Frame, Slow, Handler, Instr, OrSlow, Slot, Source, Step};
 use super::{handler, specialize};
 use crate::heap::ShapeId;
 use crate::vm::HIDDEN_FIELD;
@@ -28,10 +28,18 @@ impl Cpu<'_, '_> {
         let (caller, start, cost) = (self.frame, code.start(), code.cost);
         let entry = Entry { code, caller, call: self.pc, distance };
         (self.frame, self.pc) = (entry.push(self.vm.cpu.stack_limit).or_slow()?, start);
-        for (index, slot) in [a, b, c, d].into_iter().enumerate().take(count) {
-            self.frame.set(index as u32, caller.get::<u64>(slot));
-        }
+        self.pass(caller, a, 0, count);
+        self.pass(caller, b, 1, count);
+        self.pass(caller, c, 2, count);
+        self.pass(caller, d, 3, count);
         self.pay(cost)
+    }
+
+    #[inline(always)]
+    fn pass(&self, caller: Frame, slot: Slot, index: u32, count: usize) {
+        if (index as usize) < count {
+            self.frame.set(index, caller.get::<u64>(slot));
+        }
     }
 
     #[inline(always)]
@@ -52,7 +60,7 @@ impl Cache {
     /// The code that a cache of methods has for this selector and shape.
     #[inline(always)]
     fn code(&self, selector: u64, shape: ShapeId) -> Option<CodeRef> {
-        self.get(selector, shape).map(CodeRef::from_address)
+        Some(CodeRef::from_address(self.get(selector, shape)?))
     }
 }
 

@@ -109,7 +109,7 @@ impl Pc {
 }
 
 /// The slots of one activation.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub(crate) struct Frame(*mut u64);
 
 impl Frame {
@@ -188,7 +188,8 @@ impl Entry {
     pub(crate) fn push(self, limit: Frame) -> Option<Frame> {
         let Self { code, caller, call, distance } = self;
         let frame = caller.above(distance);
-        if frame.above(code.extent) > limit {
+        if frame.above(code.extent).0 > limit.0 {
+            std::hint::cold_path();
             return None;
         }
         // SAFETY: the header lies between the caller's slots and the limit.
