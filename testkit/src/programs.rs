@@ -1,16 +1,6 @@
 //! The Java programs of `testdata/java`.
 //!
-//! A program is one file in the default package, whose other classes are nested in its main class.
-//! Comment lines say how to run it:
-//!
-//! | Line | Meaning |
-//! |---|---|
-//! | `// args: 100 7` | Small arguments, for tests |
-//! | `// bench-args: 90000 7` | Arguments for measurements |
-//! | `// stdin: text` | One line of standard input |
-//! | `// property: name=value` | A system property |
-//! | `// max-heap: 32m` | The limit of the heap |
-//! | `// resource: a/b.txt text` | One line of a resource on its class path |
+//! `docs/testing.md` describes their layout, and the comment lines that say how to run them.
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -32,15 +32,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         "Executed quads",
         &["level", "quads", "null checks", "application's quads", "application's null checks"],
     );
-    let share = |now, before| format!("{} ({})", count(now), percent(now as f64 / before as f64));
     for (level, now) in LEVELS.iter().zip(&counts) {
-        table.row([
-            level.to_string(),
-            share(now.quads, counts[0].quads),
-            share(now.null_checks, counts[0].null_checks),
-            share(now.application_quads, counts[0].application_quads),
-            share(now.application_null_checks, counts[0].application_null_checks),
-        ]);
+        let cells = now.columns().into_iter().zip(now.shares_of(counts[0]));
+        let cells = cells.map(|(number, share)| format!("{} ({})", count(number), percent(share)));
+        table.quiet_row([level.to_string()].into_iter().chain(cells));
     }
     println!("\nUnder java and at every level, `{} {}` prints:\n", job.main, job.args.join(" "));
     print!("{}", java.measurement.outcome.stdout);

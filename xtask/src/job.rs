@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
+use std::{array, env, fs};
 
 use anyhow::{Context, Result, ensure};
 use quadra_testkit::{Jdk, Program, workspace};
@@ -33,6 +33,19 @@ pub(crate) struct Counts {
     pub(crate) null_checks: u64,
     pub(crate) application_quads: u64,
     pub(crate) application_null_checks: u64,
+}
+
+impl Counts {
+    /// The four counts, in the order of the fields.
+    pub(crate) fn columns(self) -> [u64; 4] {
+        [self.quads, self.null_checks, self.application_quads, self.application_null_checks]
+    }
+
+    /// Each count as a fraction of another run's. Zero is taken as one, or it would decide a
+    /// geometric mean alone.
+    pub(crate) fn shares_of(self, base: Counts) -> [f64; 4] {
+        array::from_fn(|i| self.columns()[i].max(1) as f64 / base.columns()[i].max(1) as f64)
+    }
 }
 
 impl From<&Program> for Job {
@@ -104,7 +117,7 @@ impl Run {
 }
 
 /// Describes the first line at which an output departs from `java`'s.
-pub(crate) fn first_difference(found: &str, expected: &str) -> String {
+fn first_difference(found: &str, expected: &str) -> String {
     let same = found.lines().zip(expected.lines()).take_while(|(a, b)| a == b).count();
     let [found, expected] = [found, expected].map(|text| text.lines().nth(same).unwrap_or("<end>"));
     format!("line {} is `{found}`, and under java `{expected}`", same + 1)

@@ -14,8 +14,14 @@ impl Table {
 
     /// Adds a row, which may be short. It is echoed on standard error, as progress.
     pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        let mut row: Vec<String> = cells.into_iter().collect();
+        let row: Vec<String> = cells.into_iter().collect();
         eprintln!("  {}", row.join("  "));
+        self.quiet_row(row);
+    }
+
+    /// Adds a row that took no time to work out.
+    pub(crate) fn quiet_row(&mut self, cells: impl IntoIterator<Item = String>) {
+        let mut row: Vec<String> = cells.into_iter().collect();
         row.resize(self.rows[0].len(), String::new());
         self.rows.push(row);
     }

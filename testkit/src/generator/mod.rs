@@ -2,7 +2,7 @@
 //!
 //! A program is a pure function of its seed. It mixes loops, arrays, aliasing, handlers, virtual
 //! calls, nulls, overflow, floating point, class initializers, boxing, and objects that do or do
-//! not escape, and prints a hash of its state after each step. About a third end with an uncaught
+//! not escape, and prints a hash of its state after each step. Some end with an uncaught
 //! exception.
 //!
 //! ```

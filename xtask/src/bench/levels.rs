@@ -5,7 +5,7 @@ use quadra_testkit::Group;
 
 use super::Args;
 use crate::applications::MEASURED;
-use crate::job::{Counts, Job};
+use crate::job::Job;
 use crate::measure::Meter;
 use crate::quadra::LEVELS;
 use crate::table::{Table, count, geometric_mean, percent, ratio};
@@ -56,16 +56,13 @@ fn compare(title: &str, jobs: &[Job], meter: Meter) -> Result<()> {
         let mut unoptimized = None;
         for (level, results) in LEVELS.into_iter().zip(&mut by_level) {
             let (run, counts) = job.quadra(meter, &["--opt", level], &java)?;
-            let now = columns(counts);
-            let before = *unoptimized.get_or_insert(now);
-            // A count of zero is taken as one, or it would decide the geometric mean alone.
-            let fraction = |i: usize| now[i].max(1) as f64 / before[i].max(1) as f64;
+            let shares = counts.shares_of(*unoptimized.get_or_insert(counts));
             let time = run.seconds / java.measurement.seconds;
             let mut row = vec![job.name.clone(), level.to_owned()];
-            row.extend((0..4).flat_map(|i| [count(now[i]), percent(fraction(i))]));
+            row.extend((0..4).flat_map(|i| [count(counts.columns()[i]), percent(shares[i])]));
             row.extend([run.time(), java.measurement.time(), ratio(time)]);
             table.row(row);
-            results.push(Relative { counts: std::array::from_fn(fraction), time });
+            results.push(Relative { counts: shares, time });
         }
     }
     for (level, results) in LEVELS.into_iter().zip(&by_level).filter(|_| jobs.len() > 1) {
@@ -78,8 +75,4 @@ fn compare(title: &str, jobs: &[Job], meter: Meter) -> Result<()> {
     }
     table.print();
     Ok(())
-}
-
-fn columns(counts: Counts) -> [u64; 4] {
-    [counts.quads, counts.null_checks, counts.application_quads, counts.application_null_checks]
 }

@@ -4,6 +4,7 @@ mod footprint;
 mod java_base;
 mod levels;
 mod lifting;
+mod passes;
 mod peers;
 
 use anyhow::{Result, ensure};
@@ -35,6 +36,8 @@ enum Section {
     Suite,
     /// ANTLR, Rhino and H2 at each level
     Applications,
+    /// The suite with each pass left out in turn
+    Passes,
     /// Hello world, beside `java`
     Hello,
     /// Peak memory while 10 GB are allocated
@@ -53,6 +56,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         match section {
             Section::Suite => levels::suite(args)?,
             Section::Applications => levels::applications(args)?,
+            Section::Passes => passes::leave_each_out(args)?,
             Section::Hello => footprint::hello(args.meter)?,
             Section::Memory => footprint::memory(args.meter)?,
             Section::JavaBase => java_base::measure(args)?,
