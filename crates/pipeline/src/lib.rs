@@ -22,7 +22,7 @@ mod selection;
 mod slicing;
 
 pub use crate::analyze::{
-    AnalysisKind, Fact, Facts, MAX_LISTED_FACTS, MAX_SOLUTION_BYTES, TooLarge,
+    AnalysisKind, Fact, FactList, Facts, MAX_LISTED_FACTS, MAX_SOLUTION_BYTES, TooLarge,
 };
 pub use crate::load::{Loaded, Sources, SourcesError, TextFormat, read_imp};
 pub use crate::pattern::{MethodPattern, NoMatch};

@@ -8,14 +8,13 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use quadra_dataflow::redundant_null_checks;
 use quadra_ir::text::{Printer, printable};
-use quadra_ir::{Body, EntityRef, LoadError, Program, QuadId};
-use quadra_pipeline::{AnalysisKind, Fact, Facts, TooLarge};
+use quadra_ir::{Body, EntityRef, LoadError, Program};
+use quadra_pipeline::{AnalysisKind, Facts, TooLarge};
 use serde::Serialize;
-use serde_json::Value;
 
 use super::each_method::{self, EachMethod, Format, Part};
 use crate::args::{Common, Inputs, Report};
-use crate::output::{Picture, add_blocks, blocks_json};
+use crate::output::Annotated;
 use crate::session::{Session, abandon};
 
 /// Run a dataflow analysis on each method
@@ -119,7 +118,7 @@ impl Analyze {
                 let part = match (self.format, self.kind) {
                     (Format::Text, Kind::ExposedUses) => Part::Text(method.exposed_uses()),
                     (Format::Text, _) => Part::Text(method.text()),
-                    (Format::Json, _) => Part::Text(method.json().to_string()),
+                    (Format::Json, _) => Part::Text(method.json()),
                     _ => Part::Picture(method.picture()),
                 };
                 Ok((part, method.facts.count()))
@@ -135,77 +134,4 @@ impl Analyze {
         redundant_null_checks(body).iter().for_each(|id| _ = write!(line, " {}", id.index()));
         line + "\n"
     }
-}
-
-/// A method with its facts.
-struct Annotated<'a> {
-    program: &'a Program,
-    body: &'a Body,
-    printer: Printer<'a>,
-    facts: Facts,
-    /// The sorted redundant checks, if the analysis is that one.
-    redundant: Option<Vec<QuadId>>,
-}
-
-impl Annotated<'_> {
-    fn text(&self) -> String {
-        self.printer.body_with(|quad, out| self.write_quad(quad, "          ", out)) + "\n"
-    }
-
-    fn picture(&self) -> Picture {
-        let mut picture = Picture::default();
-        add_blocks(&mut picture, self.program, (self.body, &self.printer), |quad| {
-            let mut lines = String::new();
-            self.write_quad(quad, "        ", &mut lines);
-            lines
-        });
-        picture
-    }
-
-    fn write_quad(&self, quad: QuadId, indent: &str, out: &mut String) {
-        out.push_str(&self.printer.line(quad));
-        if self.redundant.as_ref().is_some_and(|it| it.binary_search(&quad).is_ok()) {
-            out.push_str("  (redundant)");
-        }
-        let Some((before, after)) = self.facts.before(quad).zip(self.facts.after(quad)) else {
-            return out.push_str("  (unreachable)");
-        };
-        write_set([indent, "before: {"], before, out);
-        write_set([indent, "after:  {"], after, out);
-    }
-
-    fn json(&self) -> Value {
-        let (facts, parts) = (&self.facts, (self.body, &self.printer));
-        let mut method = blocks_json(self.program, parts, |quad, value| {
-            value["before"] = facts.before(quad).map(texts).into();
-            value["after"] = facts.after(quad).map(texts).into();
-        });
-        if let Some(redundant) = &self.redundant {
-            method["redundant"] = redundant.iter().map(|id| id.index()).collect();
-        }
-        method
-    }
-
-    fn exposed_uses(&self) -> String {
-        let mut statements = vec![String::new(); self.body.quad_bound()];
-        self.body.quads().for_each(|quad| statements[quad.index()] = self.printer.quad(quad));
-        let mut out = String::new();
-        self.facts.for_each_exposed_use(self.body, |exit, found| {
-            let (exit, user) = (&statements[exit.index()], &statements[found.quad.index()]);
-            out.extend([exit, "\n", user, "\n", self.printer.reg(found.reg), "\n"]);
-        });
-        out
-    }
-}
-
-fn write_set<'a>(title: [&str; 2], facts: impl Iterator<Item = (Fact, &'a str)>, out: &mut String) {
-    out.extend(["\n", title[0], title[1]]);
-    for (index, (_, text)) in facts.enumerate() {
-        out.extend([if index == 0 { "" } else { ", " }, text]);
-    }
-    out.push('}');
-}
-
-fn texts<'a>(facts: impl Iterator<Item = (Fact, &'a str)>) -> Value {
-    facts.map(|(_, text)| text).collect()
 }

@@ -1,11 +1,15 @@
 //! Where results go, and the formats that several commands share.
 
+mod annotated;
 mod control_flow;
 mod picture;
 mod profile;
 mod sink;
+mod slices;
 
+pub(crate) use self::annotated::Annotated;
 pub(crate) use self::control_flow::{add_blocks, blocks_json};
 pub(crate) use self::picture::{Arrow, Picture};
 pub(crate) use self::profile::ProfileFiles;
 pub(crate) use self::sink::{JsonList, Sink, write_json};
+pub(crate) use self::slices::{ImpReport, LineReport};

@@ -8,10 +8,10 @@ use quadra_dataflow::{
 };
 use quadra_ir::{Body, Const, EntityRef, Op, Program, QuadId, Reg};
 
-pub use self::facts::{Facts, MAX_LISTED_FACTS};
+pub use self::facts::{FactList, Facts, MAX_LISTED_FACTS};
 
 /// The most memory that the facts at the starts of one method's blocks may need.
-pub const MAX_SOLUTION_BYTES: usize = 1 << 30;
+pub const MAX_SOLUTION_BYTES: usize = 1 << 31;
 
 /// One of the classic analyses. `docs/analyses.md` defines each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,18 +65,22 @@ enum FactSet<'a> {
     Constants(&'a ConstantValues),
 }
 
+impl FactSet<'_> {
+    fn count(self) -> usize {
+        match self {
+            Self::Bits(bits, _) => bits.count_ones(..),
+            Self::Constants(values) => values.known().len(),
+        }
+    }
+}
+
 type Visit<'v> = &'v mut dyn FnMut(QuadId, Side, FactSet);
 
 impl AnalysisKind {
     /// Works out the facts before and after each reachable quad, and counts them.
     pub fn count_facts(self, program: &Program, body: &Body) -> Result<usize, TooLarge> {
         let mut count = 0;
-        self.run(program, body, &mut |_, _, set| {
-            count += match set {
-                FactSet::Bits(bits, _) => bits.count_ones(..),
-                FactSet::Constants(values) => values.known().len(),
-            }
-        })?;
+        self.run(program, body, &mut |_, _, set| count += set.count())?;
         Ok(count)
     }
 

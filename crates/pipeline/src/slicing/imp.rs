@@ -33,7 +33,8 @@ impl ImpSlice {
         let whole = whole_statements([&lowered.sites[location]]);
         let registers = variables.iter().map(|&id| Variable::Register(lowered.register(id)));
         let narrowed = whole.clone().with_variables(registers);
-        let is_whole = request.is_forward && request.variables.is_empty();
+        // Following the statement itself takes one search, where each variable would take its own.
+        let is_whole = request.variables.is_empty();
         let slice = request.slice(&slicer, if is_whole { &whole } else { &narrowed });
 
         let follows =
@@ -56,7 +57,9 @@ impl ImpSlice {
         } else {
             let mut runnable = statements.clone();
             let opener = imp.statements()[location].opener;
-            if !follows(&slice, opener) {
+            let has_its_inputs = follows(&slice, opener)
+                || opener == location && reads(imp, location).all(|it| variables.contains(&it));
+            if !has_its_inputs {
                 let label = imp.statements()[opener].label;
                 label.and_then(|it| runnable.find_label(it)).inspect(|&it| runnable.disarm(it));
             }
@@ -119,8 +122,7 @@ fn find_variables(
     names: &[String],
 ) -> Result<Vec<VariableId>, SliceError> {
     if names.is_empty() {
-        let expression = imp.statements()[location].action.expression();
-        return Ok(without_repeats(expression.into_iter().flat_map(|it| it.variables())));
+        return Ok(without_repeats(reads(imp, location)));
     }
     let find = |name: &String| {
         imp.find_variable(name).ok_or_else(|| {
@@ -131,4 +133,8 @@ fn find_variables(
         })
     };
     names.iter().map(find).collect::<Result<Vec<_>, _>>().map(without_repeats)
+}
+
+fn reads(imp: &ImpProgram, index: usize) -> impl Iterator<Item = VariableId> {
+    imp.statements()[index].action.expression().into_iter().flat_map(|it| it.variables())
 }
