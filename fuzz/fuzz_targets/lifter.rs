@@ -1,4 +1,5 @@
-//! Any bytes, as the code and tables of a method in a sound class, give an error or a body that verifies.
+//! Any bytes, as the code and tables of a method in a sound class, give an error or a body that
+//! verifies.
 
 #![no_main]
 
@@ -14,7 +15,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = class_around(bytes).map(|class| exercise::exercise(&class));
 });
 
-/// The first byte counts the rows of the exception table and of the variable table. Those follow, and then the code.
+/// The first byte counts the rows of the exception table and of the variable table. Those follow,
+/// and then the code.
 fn class_around(bytes: &[u8]) -> Option<Vec<u8>> {
     let (counts, rest) = bytes.split_first()?;
     let (handlers, rest) = rest.split_at_checked(usize::from(counts % 4) * 4)?;

@@ -23,7 +23,8 @@ struct Content {
     lambdas: LambdaSites,
 }
 
-/// Reads the declarations of a class that `loader` defines, and that lies in `entry` if it lies anywhere.
+/// Reads the declarations of a class that `loader` defines, and that lies in `entry` if it lies
+/// anywhere.
 pub(crate) fn read_class(
     program: &Program,
     loader: LoaderId,

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-/// Why a file, a folder or a JDK could not be read. Each message names the place, and says what to do where that is known.
+/// Why a file, a folder or a JDK could not be read. Each message names the place, and says what to
+/// do where that is known.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -36,7 +36,8 @@ impl Jdk {
         java.and_then(|java| Jdk::of_launcher(&java)).ok_or(Error::NoJdk)
     }
 
-    /// As a rule `java` is, or links to, a JDK's `bin/java`. A version manager's script or macOS's stub has to be asked.
+    /// As a rule `java` is, or links to, a JDK's `bin/java`. A version manager's script or macOS's
+    /// stub has to be asked.
     fn of_launcher(java: &Path) -> Option<Jdk> {
         let by_place = || Jdk::at(java.canonicalize().ok()?.parent()?.parent()?).ok();
         by_place().or_else(|| {

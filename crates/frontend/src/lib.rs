@@ -1,7 +1,8 @@
 //! Reads JVM class paths and lifts bytecode to quads.
 //!
-//! [`Inputs`] names an application, its libraries and a [`Jdk`]. Opening them reads only directories. The
-//! [`Program`] then loads a class, or lifts a body, when it is first asked for, on whichever thread asks.
+//! [`Inputs`] names an application, its libraries and a [`Jdk`]. Opening them reads only
+//! directories. The [`Program`] then loads a class, or lifts a body, when it is first asked for, on
+//! whichever thread asks.
 //!
 //! ```
 //! use quadra_frontend::{Inputs, Jdk};
@@ -17,8 +18,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A body that lifts also passes the IR's verifier. Damaged input gives an error that names the file, the class and
-//! the method, and input past the [`limits`] is refused.
+//! A body that lifts also passes the IR's verifier. Damaged input gives an error that names the
+//! file, the class and the method, and input past the [`limits`] is refused.
 
 mod bytecode;
 mod class_path;
@@ -39,8 +40,8 @@ pub use crate::class_path::{ClassPath, Inputs};
 pub use crate::error::Error;
 pub use crate::jdk::Jdk;
 
-/// Reads the bytes of one class file, for `loader` to define in `program` and in no other. Its bodies are lifted on
-/// demand.
+/// Reads the bytes of one class file, for `loader` to define in `program` and in no other. Its
+/// bodies are lifted on demand.
 ///
 /// # Errors
 /// If the bytes are not a well-formed class file, or are more than [`limits::CLASS_BYTES`].

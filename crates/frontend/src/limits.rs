@@ -14,17 +14,20 @@ pub const NESTED_BYTES: u64 = 2 << 30;
 /// How deep archives may lie inside archives. A war in an ear, with its libraries, needs 2.
 pub const ARCHIVE_DEPTH: u32 = 4;
 
-/// The most times that an entry of over a megabyte may be larger than its compressed form. Class files reach about 30.
+/// The most times that an entry of over a megabyte may be larger than its compressed form. Class
+/// files reach about 30.
 pub const INFLATION_RATIO: u64 = 500;
 
 /// How deep dynamic constants may lie inside each other's bootstrap arguments. javac needs 2.
 pub const CONSTANT_DEPTH: u32 = 32;
 
-/// The most instructions in a method once its `jsr` subroutines are inlined. Without them there are at most 65,535.
+/// The most instructions in a method once its `jsr` subroutines are inlined. Without them there are
+/// at most 65,535.
 pub const INSTRUCTIONS: usize = 1 << 18;
 
-/// The most steps that one method may cost where the work is a product of two sizes: protected ranges by their
-/// handlers, blocks by the depth of the operand stack, call sites by their bootstrap arguments.
+/// The most steps that one method may cost where the work is a product of two sizes: protected
+/// ranges by their handlers, blocks by the depth of the operand stack, call sites by their
+/// bootstrap arguments.
 pub const METHOD_WORK: usize = 1 << 22;
 
 /// What is left of one method's [`METHOD_WORK`].

@@ -58,7 +58,8 @@ pub(super) fn measure(meter: Meter) -> Result<()> {
     Ok(())
 }
 
-/// A jar with up to ten copies of Guava, each in packages of its own: `co0/google`, `co1/google` and so on.
+/// A jar with up to ten copies of Guava, each in packages of its own: `co0/google`, `co1/google`
+/// and so on.
 fn repeated(guava: &Path, copies: u8) -> Result<PathBuf> {
     let folder = cached("repeated", (guava, copies), |folder| {
         let (scratch, jar) = (tempfile::tempdir()?, || Jdk::installed().tool("jar"));

@@ -80,7 +80,8 @@ impl Cells {
     }
 }
 
-/// Finds, for each node, the cells that hold a value on every path to it, and fails at a read of any other.
+/// Finds, for each node, the cells that hold a value on every path to it, and fails at a read of
+/// any other.
 pub(super) fn check_assignment(
     code: &Bytecode,
     flow: &Flow,
@@ -150,7 +151,8 @@ fn run_block(
     Ok(())
 }
 
-/// One set of cells for each node, side by side. Nearly every method needs one word for each, and no allocation.
+/// One set of cells for each node, side by side. Nearly every method needs one word for each, and
+/// no allocation.
 struct States {
     width: usize,
     words: SmallVec<[u64; 32]>,

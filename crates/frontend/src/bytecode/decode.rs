@@ -33,7 +33,8 @@ const CALLS: [CallKind; 3] = [CallKind::Virtual, CallKind::Special, CallKind::St
 /// Marks an offset at which no instruction starts.
 const NOWHERE: u16 = u16::MAX;
 
-/// Decodes `code`, and checks that every jump and protected range meets the start of an instruction.
+/// Decodes `code`, and checks that every jump and protected range meets the start of an
+/// instruction.
 pub(crate) fn decode(code: &CodeAttribute<'_>) -> Parsed<Bytecode> {
     let capacity = code.bytes.len() * 2 / 3 + 2;
     let bytecode = Bytecode {
@@ -105,7 +106,8 @@ fn offsets_to_positions(bytecode: &mut Bytecode, code: &CodeAttribute<'_>) -> Pa
     Ok(())
 }
 
-/// The instructions that are an opcode alone, by that opcode. Two in three are, and this spares them a dispatch.
+/// The instructions that are an opcode alone, by that opcode. Two in three are, and this spares
+/// them a dispatch.
 static WITHOUT_OPERANDS: [Option<Instruction>; 256] = {
     let (mut table, mut opcode) = ([None; 256], 0);
     while opcode < table.len() {
@@ -233,7 +235,8 @@ impl Decoder<'_> {
         })
     }
 
-    /// The cases are collected as they are read, so a false count runs out of bytes and reserves nothing.
+    /// The cases are collected as they are read, so a false count runs out of bytes and reserves
+    /// nothing.
     fn switch(&mut self, is_table: bool) -> Parsed<Instruction> {
         self.reader.take(3 - usize::from(self.offset) % 4)?;
         let default = self.far_target()?;

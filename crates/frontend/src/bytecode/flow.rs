@@ -1,7 +1,8 @@
 //! The control flow graph of bytecode.
 //!
-//! Its nodes are the blocks and, after them, the lists of handlers. A protected block has one edge to its list, and the
-//! list has one to each handler, so that the edges number blocks plus handlers and not their product.
+//! Its nodes are the blocks and, after them, the lists of handlers. A protected block has one edge
+//! to its list, and the list has one to each handler, so that the edges number blocks plus handlers
+//! and not their product.
 
 use std::ops::Range;
 
@@ -99,7 +100,8 @@ impl Flow {
         }
     }
 
-    /// The next block comes last among the successors, which puts it right after its predecessor in the order.
+    /// The next block comes last among the successors, which puts it right after its predecessor in
+    /// the order.
     fn find_edges(&mut self, code: &Bytecode) {
         let mut edges = Vec::with_capacity(self.blocks.len() * 2 - 2);
         self.first_edges.reserve_exact(self.node_count() + 1);
@@ -176,7 +178,8 @@ impl Flow {
         self.blocks.len() as Node + list
     }
 
-    /// Where control goes after the end of a block, or the handlers in a list. A node may come more than once.
+    /// Where control goes after the end of a block, or the handlers in a list. A node may come more
+    /// than once.
     #[inline]
     pub(crate) fn successors(&self, node: Node) -> &[Node] {
         let edges = &self.edges[self.first_edges[node as usize] as usize

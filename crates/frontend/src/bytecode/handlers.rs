@@ -1,4 +1,5 @@
-//! Turns the exception table's overlapping ranges into one ordered list of handlers for each stretch of code.
+//! Turns the exception table's overlapping ranges into one ordered list of handlers for each
+//! stretch of code.
 
 use std::collections::BTreeSet;
 
@@ -39,7 +40,8 @@ impl HandlerLists {
                     open_rows.insert(*row);
                 }
             }
-            // The first row that matches wins, so none after one that catches all, or the same class, ever does.
+            // The first row that matches wins, so none after one that catches all, or the same
+            // class, ever does.
             let mut list = Vec::new();
             for row in open_rows.iter().map(|&row| code.protected[row]) {
                 budget.charge(1)?;
@@ -63,7 +65,8 @@ impl HandlerLists {
     }
 }
 
-/// Makes every handler reachable by exceptions alone. One that code also jumps or falls into gets a jump of its own.
+/// Makes every handler reachable by exceptions alone. One that code also jumps or falls into gets a
+/// jump of its own.
 pub(super) fn isolate_handlers(code: &mut Bytecode) {
     if code.protected.is_empty() {
         return;

@@ -1,7 +1,7 @@
 //! Inlines the `jsr` subroutines that compilers before Java 6 made of `finally` blocks.
 //!
-//! Each call gets its own copy of what the subroutine reaches. Code that a caller reaches too stays the caller's: that
-//! is how a `break` or an exception leaves a subroutine without a `ret`.
+//! Each call gets its own copy of what the subroutine reaches. Code that a caller reaches too stays
+//! the caller's: that is how a `break` or an exception leaves a subroutine without a `ret`.
 
 use fixedbitset::FixedBitSet;
 use quadra_ir::Kind;
@@ -50,7 +50,8 @@ fn without_nops(padded: Bytecode) -> Bytecode {
 /// The method itself, or one call of a subroutine.
 struct Activation {
     call: Option<Call>,
-    /// The original positions that it has a copy of, ascending, each with the position of that copy.
+    /// The original positions that it has a copy of, ascending, each with the position of that
+    /// copy.
     copies: Vec<(Position, Position)>,
     end: Position,
 }
@@ -98,7 +99,8 @@ impl Inliner<'_> {
         let mut copies = Vec::new();
         for position in owned.ones() {
             copies.push((position as Position, self.size));
-            // Each gets a second place, for a push before a jump or a jump to a successor that is a caller's.
+            // Each gets a second place, for a push before a jump or a jump to a successor that is a
+            // caller's.
             self.size += 2;
         }
         if self.size as usize / 2 > limits::INSTRUCTIONS {
@@ -178,7 +180,8 @@ impl Inliner<'_> {
         ])
     }
 
-    /// A subroutine starts by storing or dropping its return address, so as a rule neither that nor the push is needed.
+    /// A subroutine starts by storing or dropping its return address, so as a rule neither that nor
+    /// the push is needed.
     fn call(&mut self, call: Call) -> Parsed<[Instruction; 2]> {
         if self
             .chain(call.caller)
@@ -196,7 +199,8 @@ impl Inliner<'_> {
         Ok([push, Instruction::Goto(self.place(callee, entry)?)])
     }
 
-    /// A `ret` ends the innermost subroutine, unless it names the slot where an outer one keeps its address.
+    /// A `ret` ends the innermost subroutine, unless it names the slot where an outer one keeps its
+    /// address.
     fn return_place(&self, activation: usize, slot: u16) -> Parsed<Position> {
         let mut calls = self.chain(activation).filter_map(|activation| activation.call);
         let keeps_address = |call: &Call| {

@@ -1,8 +1,9 @@
 //! Splits local slots into variables.
 //!
-//! A slot is split by kind, and by the entries of the variable table. The table is only a hint: accesses between which
-//! a value flows are always one variable, whatever it says. That also joins the several entries which a compiler writes
-//! for a variable that is assigned in the arms of a branch.
+//! A slot is split by kind, and by the entries of the variable table. The table is only a hint:
+//! accesses between which a value flows are always one variable, whatever it says. That also joins
+//! the several entries which a compiler writes for a variable that is assigned in the arms of a
+//! branch.
 
 use std::ops::Range;
 
@@ -50,7 +51,7 @@ impl Variables {
         check_assignment(code, flow, &cells, budget)?;
         let all = cells.all.iter().map(|&(_, kind)| Variable { kind, name: None, assignments: 0 });
         let mut variables = Variables { all: all.collect(), at: cells.at.clone() };
-        variables.split(attribute, code, flow, &cells, budget)?;
+        variables.split(attribute, code, flow, &cells);
         variables.all[..parameters.len()]
             .iter_mut()
             .for_each(|parameter| parameter.assignments = 1);
@@ -60,15 +61,15 @@ impl Variables {
         Ok(variables)
     }
 
-    /// Starts from one variable for each cell, and splits those that the table does not give one name throughout.
+    /// Starts from one variable for each cell, and splits those that the table does not give one
+    /// name throughout.
     fn split(
         &mut self,
         attribute: &CodeAttribute<'_>,
         code: &Bytecode,
         flow: &Flow,
         cells: &Cells,
-        budget: &mut Budget,
-    ) -> Parsed<()> {
+    ) {
         let table = &attribute.local_variables();
         let mut rows: SmallVec<[Range<usize>; 16]> = SmallVec::with_capacity(cells.all.len());
         for (variable, &local) in self.all.iter_mut().zip(&cells.all) {
@@ -81,7 +82,7 @@ impl Variables {
             rows.push(first..first + if is_settled { 0 } else { own().count() });
         }
         if rows.iter().all(Range::is_empty) {
-            return Ok(());
+            return;
         }
         let mut accesses = accesses(table, &rows, code, flow, cells);
         let mut is_mixed: SmallVec<[bool; 16]> = smallvec![false; cells.all.len()];
@@ -93,15 +94,15 @@ impl Variables {
             accesses.sort_unstable_by_key(|access| (access.cell, access.position));
             let mut webs = Webs::new(flow);
             for of_cell in accesses.chunk_by(|a, b| a.cell == b.cell) {
-                let groups = webs.connect(of_cell, budget)?;
+                // A cell that is left whole is still right, only less readable.
+                let Some(groups) = webs.connect(of_cell) else { break };
                 self.add_groups(of_cell, groups, table);
             }
         }
-        Ok(())
     }
 
-    /// Each group with a name becomes a variable, and all the others together one more. The first keeps the cell's id,
-    /// so that a parameter does.
+    /// Each group with a name becomes a variable, and all the others together one more. The first
+    /// keeps the cell's id, so that a parameter does.
     fn add_groups(
         &mut self,
         accesses: &[Access],
@@ -139,7 +140,8 @@ impl Variables {
     }
 }
 
-/// The arrivals of parameters and the accesses in reachable code, for the cells that have `rows` of the table.
+/// The arrivals of parameters and the accesses in reachable code, for the cells that have `rows` of
+/// the table.
 fn accesses(
     table: &[LocalVariable],
     rows: &[Range<usize>],

@@ -1,12 +1,15 @@
 //! Groups the accesses to a slot between which a value can flow.
 
 use petgraph::unionfind::UnionFind;
+use quadra_ir::{Adjacency, BlockId};
 use smallvec::SmallVec;
 
 use super::flow::{Flow, Node};
 use super::instruction::Position;
-use crate::error::Parsed;
-use crate::limits::Budget;
+
+/// Following all of a method's cells may take this many steps for each of its nodes. Real methods
+/// need a few; one with thousands of long-lived variables would need thousands.
+const STEPS_PER_NODE: usize = 32;
 
 /// One read or write of a cell.
 #[derive(Clone, Copy)]
@@ -23,10 +26,11 @@ pub(super) struct Access {
 /// Follows values backwards from their reads to the writes that they may come from.
 pub(super) struct Webs<'a> {
     flow: &'a Flow,
-    /// Edges as target and source, sorted.
-    reversed: Vec<(Node, Node)>,
-    /// For each node, the latest cell found live at its start, and one access that reads the value there.
+    predecessors: Adjacency<BlockId, Node>,
+    /// For each node, the latest cell found live at its start, and one access that reads the value
+    /// there.
     live: Vec<Option<(u32, u32)>>,
+    steps_left: usize,
 }
 
 impl<'a> Webs<'a> {
@@ -38,29 +42,30 @@ impl<'a> Webs<'a> {
                 .and_then(|block| block.handlers)
                 .map(|list| flow.node_of_list(list));
             reversed.extend(
-                flow.successors(node).iter().copied().chain(handlers).map(|target| (target, node)),
+                flow.successors(node)
+                    .iter()
+                    .copied()
+                    .chain(handlers)
+                    .map(|target| (BlockId::from_u32(target), node)),
             );
         }
-        reversed.sort_unstable();
-        Webs { flow, reversed, live: vec![None; flow.node_count()] }
+
+        Webs {
+            flow,
+            predecessors: Adjacency::new(flow.node_count(), reversed.iter().copied()),
+            live: vec![None; flow.node_count()],
+            steps_left: STEPS_PER_NODE * flow.node_count(),
+        }
     }
 
-    /// Groups one cell's accesses, which are sorted by position.
-    pub(super) fn connect(
-        &mut self,
-        accesses: &[Access],
-        budget: &mut Budget,
-    ) -> Parsed<UnionFind<u32>> {
+    /// Groups one cell's accesses, which are sorted by position. `None` once the steps have run
+    /// out.
+    pub(super) fn connect(&mut self, accesses: &[Access]) -> Option<UnionFind<u32>> {
         let mut groups = UnionFind::new(accesses.len());
         let cell = accesses[0].cell;
         let is_parameter = accesses[0].position.is_none();
-        let in_block = |block: Node| {
-            let start = accesses
-                .partition_point(|access| access.position.is_none() || access.block < block);
-            start as u32
-                ..accesses
-                    .partition_point(|access| access.position.is_none() || access.block <= block)
-                    as u32
+        let before = |block: Node| {
+            accesses.partition_point(|it| it.position.is_none() || it.block < block) as u32
         };
         let mut pending: SmallVec<[(Node, u32); 16]> = SmallVec::new();
         for (access, read) in accesses.iter().zip(0u32..).filter(|(access, _)| access.is_read) {
@@ -71,9 +76,8 @@ impl<'a> Webs<'a> {
                 _ => pending.push((access.block, read)),
             }
         }
-        let mut steps = 0;
+
         while let Some((node, read)) = pending.pop() {
-            steps += 1;
             if let Some((_, other)) =
                 self.live[node as usize].replace((cell, read)).filter(|live| live.0 == cell)
             {
@@ -83,12 +87,12 @@ impl<'a> Webs<'a> {
             if node == 0 && is_parameter {
                 groups.union(0, read);
             }
-            let first_edge = self.reversed.partition_point(|edge| edge.0 < node);
-            for &(_, source) in self.reversed[first_edge..].iter().take_while(|edge| edge.0 == node)
-            {
-                let there = in_block(source);
+            for &source in self.predecessors.of(BlockId::from_u32(node)) {
+                self.steps_left = self.steps_left.checked_sub(1)?;
+                let there = before(source)..before(source + 1);
                 match (self.flow.block(node), self.flow.block(source)) {
-                    // A handler may see any value that the cell has before an instruction of the protected block.
+                    // A handler may see any value that the cell has before an instruction of the
+                    // protected block.
                     (None, Some(protected)) => {
                         let last = Some(protected.positions.end - 1);
                         there
@@ -101,7 +105,6 @@ impl<'a> Webs<'a> {
                 }
             }
         }
-        budget.charge(steps / 8)?;
-        Ok(groups)
+        Some(groups)
     }
 }

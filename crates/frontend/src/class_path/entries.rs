@@ -1,4 +1,5 @@
-//! Turns the paths that a user gives into class path entries, with the libraries that archives carry or name.
+//! Turns the paths that a user gives into class path entries, with the libraries that archives
+//! carry or name.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -102,7 +103,8 @@ impl Entries {
         Ok(self.claimed.insert(fs::canonicalize(path).map_err(|reason| Error::io(path, reason))?))
     }
 
-    /// Adds a claimed path, and then what its manifest's `Class-Path` leads to, depth first as a JVM does.
+    /// Adds a claimed path, and then what its manifest's `Class-Path` leads to, depth first as a
+    /// JVM does.
     fn add(&mut self, path: &Path, role: Role) -> Result<(), Error> {
         let mut pending = self.add_alone(path, role)?;
         while let Some(library) = pending.pop() {
@@ -202,7 +204,8 @@ impl Entries {
         manifest
     }
 
-    /// Finds the classes also if they were zipped from a folder above their packages, or lie in archives inside.
+    /// Finds the classes also if they were zipped from a folder above their packages, or lie in
+    /// archives inside.
     fn add_input_archive(&mut self, archive: &Arc<Archive>, depth: u32) {
         let jar = Jar::under(archive.clone(), "");
         let class_files = || {

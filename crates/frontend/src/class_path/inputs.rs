@@ -14,7 +14,8 @@ use crate::{Error, Jdk};
 
 /// An application, its libraries and a JDK, to be opened as a [`ClassPath`].
 ///
-/// Classes are searched in the JDK, the inputs, the libraries that those carry or name, and then the class paths.
+/// Classes are searched in the JDK, the inputs, the libraries that those carry or name, and then
+/// the class paths.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Inputs {
@@ -31,8 +32,9 @@ impl Inputs {
         Self::default()
     }
 
-    /// Adds to the application a class file, a folder of them, a jar, war or jmod, `folder/*` for the jars in a folder,
-    /// `jrt:/MODULE` for a module of the JDK, or `jrt:/` for all of it. Class files are known by the names inside them.
+    /// Adds to the application a class file, a folder of them, a jar, war or jmod, `folder/*` for
+    /// the jars in a folder, `jrt:/MODULE` for a module of the JDK, or `jrt:/` for all of it. Class
+    /// files are known by the names inside them.
     pub fn input(mut self, input: impl AsRef<Path>) -> Self {
         match input.as_ref().to_str().and_then(|text| text.strip_prefix("jrt:")) {
             Some(module) => self.modules.push(module.trim_matches('/').to_owned()),
@@ -46,8 +48,9 @@ impl Inputs {
         self.add_class_path(class_path.as_ref(), Role::Library)
     }
 
-    /// Adds to the application a class path written as for `java -cp`. Unlike an [input](Self::input), a folder here is
-    /// not searched through: as on a JVM, a class must lie where its name says.
+    /// Adds to the application a class path written as for `java -cp`. Unlike an
+    /// [input](Self::input), a folder here is not searched through: as on a JVM, a class must lie
+    /// where its name says.
     pub fn application_class_path(self, class_path: impl AsRef<OsStr>) -> Self {
         self.add_class_path(class_path.as_ref(), Role::Application)
     }
@@ -59,13 +62,15 @@ impl Inputs {
         self
     }
 
-    /// Sets the class library. Without one the JDK's classes are missing, which does not hinder lifting.
+    /// Sets the class library. Without one the JDK's classes are missing, which does not hinder
+    /// lifting.
     pub fn jdk(mut self, jdk: Jdk) -> Self {
         self.jdk = Some(jdk);
         self
     }
 
-    /// Sets the Java release that multi-release jars are read for. It is the JDK's by default, or else the newest.
+    /// Sets the Java release that multi-release jars are read for. It is the JDK's by default, or
+    /// else the newest.
     pub fn release(mut self, release: u16) -> Self {
         self.release = Some(release);
         self
@@ -74,8 +79,9 @@ impl Inputs {
     /// Opens the archives and reads their directories.
     ///
     /// # Errors
-    /// If an input does not exist, if all the inputs are damaged or empty, or if the JDK is damaged. Lesser trouble
-    /// is left in [`ClassPath::damaged`] and [`ClassPath::missing_entries`].
+    /// If an input does not exist, if all the inputs are damaged or empty, or if the JDK is
+    /// damaged. Lesser trouble is left in [`ClassPath::damaged`] and
+    /// [`ClassPath::missing_entries`].
     pub fn open(self) -> Result<ClassPath, Error> {
         let jdk = match self.jdk {
             None if !self.modules.is_empty() => Some(Jdk::find()?),

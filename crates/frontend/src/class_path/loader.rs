@@ -67,7 +67,8 @@ impl Loader {
         Some(&self.entries[index.ok()?])
     }
 
-    /// The paths of the class files in the entries that `is_wanted` accepts. Of two with one name, the first is listed.
+    /// The paths of the class files in the entries that `is_wanted` accepts. Of two with one name,
+    /// the first is listed.
     pub(super) fn classes(&self, is_wanted: impl Fn(&Entry) -> bool) -> Vec<(&Entry, String)> {
         let wanted = || self.entries.iter().map(|entry| &**entry).filter(|entry| is_wanted(entry));
         let mut files = match &self.image {

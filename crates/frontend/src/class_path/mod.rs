@@ -41,13 +41,14 @@ impl ClassPath {
         self.0.jdk.as_ref()
     }
 
-    /// The class that the application's first manifest says to start, with dots in its name. For a Spring Boot jar that
-    /// is the `Start-Class`, and not the launcher.
+    /// The class that the application's first manifest says to start, with dots in its name. For a
+    /// Spring Boot jar that is the `Start-Class`, and not the launcher.
     pub fn main_class(&self) -> Option<&str> {
         self.0.main_class.as_deref()
     }
 
-    /// The archives that could not be opened, and so are left out. Damage to one class shows when that is loaded.
+    /// The archives that could not be opened, and so are left out. Damage to one class shows when
+    /// that is loaded.
     pub fn damaged(&self) -> &[Error] {
         &self.0.damaged
     }
@@ -57,7 +58,8 @@ impl ClassPath {
         &self.0.missing
     }
 
-    /// The jars and folders of the application and its libraries, in the order that they are searched.
+    /// The jars and folders of the application and its libraries, in the order that they are
+    /// searched.
     pub fn containers(&self) -> impl Iterator<Item = &str> {
         self.0.application.entries.iter().map(|entry| &*entry.name)
     }

@@ -1,7 +1,7 @@
 //! A copy of a class file that holds its declarations and nothing else.
 //!
-//! It has no code, annotations or bootstrap methods, and only the constants that the rest refers to. Those are all a
-//! parser needs to see before a method is lifted.
+//! It has no code, annotations or bootstrap methods, and only the constants that the rest refers
+//! to. Those are all a parser needs to see before a method is lifted.
 
 use quadra_ir::Flags;
 
@@ -70,7 +70,8 @@ impl Abridged<'_> {
         Ok(())
     }
 
-    /// Like a JVM, this ignores an attribute that is out of place or newer than the class's version.
+    /// Like a JVM, this ignores an attribute that is out of place or newer than the class's
+    /// version.
     fn attributes(&mut self, table: Attributes, owner: Option<&Member>) -> Parsed<()> {
         let (file, count_at, mut count) = (self.file, self.rest.len(), 0u16);
         let is_static =
@@ -154,7 +155,8 @@ impl Abridged<'_> {
         };
         let (number, mut copied_texts) = (pool.bytes()[content.position() - 1], [[0; 2]; 2]);
         for copied in &mut copied_texts[..texts] {
-            // Checked first, so that the copy has no cycle of references, and no descriptor that a `str` cannot hold.
+            // Checked first, so that the copy has no cycle of references, and no descriptor that a
+            // `str` cannot hold.
             let text = content.u16()?;
             if tag == Tag::NameAndType {
                 pool.text(text).map(drop)

@@ -7,7 +7,8 @@ use super::layout::Attributes;
 use super::{ClassFile, Reader};
 use crate::error::{Parsed, malformed};
 
-/// The classes of the annotations in `table`, as far as they can be read: a JVM loads a class with damaged ones.
+/// The classes of the annotations in `table`, as far as they can be read: a JVM loads a class with
+/// damaged ones.
 pub(super) fn annotation_classes(
     program: &Program,
     class: &ClassFile,
@@ -25,7 +26,8 @@ pub(super) fn annotation_classes(
     (0..count).map_while(next).collect()
 }
 
-/// Steps over one annotation's named values. They nest to any depth, so this keeps a stack of its own.
+/// Steps over one annotation's named values. They nest to any depth, so this keeps a stack of its
+/// own.
 fn skip_elements(reader: &mut Reader<'_>) -> Parsed<()> {
     let mut open_lists: SmallVec<[(u16, bool); 4]> = smallvec![(reader.u16()?, true)];
     while let Some((remaining, is_named)) = open_lists.pop() {

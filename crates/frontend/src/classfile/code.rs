@@ -1,4 +1,5 @@
-//! A method's `Code` attribute, with its lines and variable names (JVMS 4.7.3, 4.7.12, 4.7.13 and 4.7.24).
+//! A method's `Code` attribute, with its lines and variable names (JVMS 4.7.3, 4.7.12, 4.7.13 and
+//! 4.7.24).
 
 use std::ops::Range;
 
@@ -48,7 +49,8 @@ impl<'a> CodeAttribute<'a> {
         })
     }
 
-    /// Rows of start, end and handler offsets, and the pool index of the class caught, or 0 for all.
+    /// Rows of start, end and handler offsets, and the pool index of the class caught, or 0 for
+    /// all.
     pub(crate) fn exception_table(&self) -> Parsed<impl Iterator<Item = [u16; 4]> + use<'a>> {
         self.exception_table.clone().table()
     }
@@ -101,7 +103,8 @@ impl<'a> CodeAttribute<'a> {
     }
 }
 
-/// Source lines by bytecode offset. It remembers its last answer, since most questions are about the next instruction.
+/// Source lines by bytecode offset. It remembers its last answer, since most questions are about
+/// the next instruction.
 pub(crate) struct Lines {
     rows: Vec<[u16; 2]>,
     /// How many rows start at or before `span`.
@@ -112,7 +115,8 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    /// Of several rows with one start, HotSpot takes the first at that very offset and the last after it.
+    /// Of several rows with one start, HotSpot takes the first at that very offset and the last
+    /// after it.
     #[inline]
     pub(crate) fn at(&mut self, offset: u16) -> Option<u32> {
         if !self.span.contains(&offset.into()) {

@@ -15,10 +15,12 @@ use super::{ClassFile, Tag};
 use crate::error::{Parsed, malformed};
 use crate::limits::{self, Budget};
 
-/// For each pool entry, the id that it was interned as, plus one. An entry's tag decides the type of the id.
+/// For each pool entry, the id that it was interned as, plus one. An entry's tag decides the type
+/// of the id.
 pub(crate) struct ConstantCache {
     ids: Box<[AtomicU32]>,
-    /// The same for the text entries that are method descriptors, since one text may also be a name.
+    /// The same for the text entries that are method descriptors, since one text may also be a
+    /// name.
     method_types: Box<[AtomicU32]>,
 }
 

@@ -10,7 +10,8 @@ use crate::error::{Parsed, malformed};
 
 pub(crate) const MAGIC: [u8; 4] = 0xCAFE_BABE_u32.to_be_bytes();
 
-/// A class file as far as its list of interfaces: enough to name the class and place it in the hierarchy.
+/// A class file as far as its list of interfaces: enough to name the class and place it in the
+/// hierarchy.
 pub(crate) struct Header {
     pub(crate) pool: Pool,
     /// Where the access flags are.

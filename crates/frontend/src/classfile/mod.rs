@@ -1,7 +1,7 @@
 //! Class files (JVMS chapter 4).
 //!
-//! `cafebabe` parses and checks a class's declarations. What it cannot give is read here from the bytes
-//! when first needed: constants by their index, and attributes as they lie.
+//! `cafebabe` parses and checks a class's declarations. What it cannot give is read here from the
+//! bytes when first needed: constants by their index, and attributes as they lie.
 
 mod abridge;
 mod annotations;

@@ -1,8 +1,8 @@
 //! Declarations, parsed by `cafebabe`. No other module names it.
 //!
-//! It is given an [abridged](super::abridge) copy of the class. That closes its gaps: it never sees the bytecode,
-//! annotations, bootstrap arguments and cyclic constants on which it fails, overflows its stack or reserves gigabytes.
-//! It also spends no time on methods that nobody lifts.
+//! It is given an [abridged](super::abridge) copy of the class. That closes its gaps: it never sees
+//! the bytecode, annotations, bootstrap arguments and cyclic constants on which it fails, overflows
+//! its stack or reserves gigabytes. It also spends no time on methods that nobody lifts.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -20,7 +20,8 @@ use super::pool::code_units;
 use super::{ClassFile, Constants, Member};
 use crate::error::{Parsed, malformed};
 
-/// Checks the format of a class's declarations, and gives them. `content` will lift its methods by their positions.
+/// Checks the format of a class's declarations, and gives them. `content` will lift its methods by
+/// their positions.
 pub(crate) fn declarations(
     constants: Constants<'_>,
     content: Arc<dyn ClassContent>,
@@ -177,7 +178,8 @@ impl Declarations<'_> {
             ty: self.constants.method_type(member.descriptor)?,
         };
         let mut flags = Flags::from_bits_truncate(parsed.access_flags.bits());
-        // JVMS 4.6: the other flags of a class initializer are ignored, and before version 51 this one is too.
+        // JVMS 4.6: the other flags of a class initializer are ignored, and before version 51 this
+        // one is too.
         if signature.name == self.program.well_known().clinit {
             flags = Flags::STATIC;
         }

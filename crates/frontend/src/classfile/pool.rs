@@ -151,7 +151,8 @@ pub(super) fn unexpected(index: u16, tag: Tag) -> Malformed {
     malformed!("constant {index} is used as something other than the {tag:?} that it is")
 }
 
-/// Decodes modified UTF-8 (JVMS 4.4.7) to UTF-16, which can hold the unpaired surrogates that a `str` cannot.
+/// Decodes modified UTF-8 (JVMS 4.4.7) to UTF-16, which can hold the unpaired surrogates that a
+/// `str` cannot.
 pub(super) fn code_units(mut raw: &[u8]) -> Parsed<SmallVec<[u16; 64]>> {
     if raw.is_ascii() {
         return Ok(raw.iter().map(|&byte| u16::from(byte)).collect());

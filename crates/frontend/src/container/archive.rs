@@ -15,12 +15,14 @@ use rawzip::{
 use super::{Container, check_size};
 use crate::{Error, limits};
 
-/// Smaller files are read whole, so that a class path of thousands of jars holds few file descriptors.
+/// Smaller files are read whole, so that a class path of thousands of jars holds few file
+/// descriptors.
 const KEEP_OPEN_FROM: u64 = 512 << 10;
 
 /// A zip file and its directory, sorted by name.
 ///
-/// It is not memory-mapped: a build may truncate a jar while we hold it, which must be an error and not a signal.
+/// It is not memory-mapped: a build may truncate a jar while we hold it, which must be an error and
+/// not a signal.
 pub(crate) struct Archive {
     location: String,
     zip: ZipArchive<Storage>,

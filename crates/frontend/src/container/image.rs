@@ -1,8 +1,8 @@
 //! A JDK's `lib/modules`, in the jimage format of `jdk.internal.jimage`.
 //!
-//! After a header come a perfect hash table (redirects, then offsets), the location records, the strings that those
-//! refer to, and the files. The crates for this format do not expose its table of packages, without which finding
-//! one class means listing them all.
+//! After a header come a perfect hash table (redirects, then offsets), the location records, the
+//! strings that those refer to, and the files. The crates for this format do not expose its table
+//! of packages, without which finding one class means listing them all.
 
 use std::fs::File;
 use std::io::Read;
@@ -35,7 +35,8 @@ pub(crate) struct Image {
     files: usize,
 }
 
-/// One file's record. The first four are offsets of strings, and make `/module/parent/base.extension`.
+/// One file's record. The first four are offsets of strings, and make
+/// `/module/parent/base.extension`.
 struct Location {
     module: usize,
     parent: usize,
@@ -105,7 +106,8 @@ impl Image {
             .find(has_file)
     }
 
-    /// The paths in the modules for which `select` gives something, each with that, in the order of the image.
+    /// The paths in the modules for which `select` gives something, each with that, in the order of
+    /// the image.
     pub(crate) fn paths<T: Copy>(&self, select: impl Fn(&str) -> Option<T>) -> Vec<(T, String)> {
         let mut modules = FxHashMap::default();
         let selected = |location: Location| {
@@ -166,7 +168,8 @@ impl Image {
         self.location(self.word(&self.bytes, HEADER_SIZE + (self.slots + slot) * 4)? as usize)
     }
 
-    /// Each attribute is a byte with its kind and length, and then a big-endian value. Kind 0 ends the record.
+    /// Each attribute is a byte with its kind and length, and then a big-endian value. Kind 0 ends
+    /// the record.
     fn location(&self, offset: usize) -> Option<Location> {
         let mut rest = self.bytes.get(self.locations + offset..self.strings)?;
         let mut values = [0; 8];
@@ -232,8 +235,8 @@ impl Image {
 #[allow(unsafe_code)]
 fn map(path: &Path) -> std::io::Result<Bytes> {
     let file = File::open(path)?;
-    // SAFETY: the mapping is sound while nobody writes to the file. Every JVM maps this same file, so installers
-    // replace it and never change it in place.
+    // SAFETY: the mapping is sound while nobody writes to the file. Every JVM maps this same file,
+    // so installers replace it and never change it in place.
     Ok(Bytes::from_owner(unsafe { memmap2::Mmap::map(&file) }?))
 }
 

@@ -21,7 +21,8 @@ impl Jar {
         Jar { archive, roots: vec![root.to_owned()] }
     }
 
-    /// A multi-release jar as Java `release` sees it: the newest version up to that one comes first.
+    /// A multi-release jar as Java `release` sees it: the newest version up to that one comes
+    /// first.
     pub(crate) fn multi_release(archive: Arc<Archive>, release: u16) -> Jar {
         let mut versions: Vec<u16> = archive
             .paths_under(VERSIONS)

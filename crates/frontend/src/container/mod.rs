@@ -32,7 +32,8 @@ pub(crate) trait Container: Send + Sync {
 /// The class that a JVM would look for at `path`.
 pub(crate) fn class_name(path: &str) -> Option<&str> {
     let name = path.strip_suffix(".class")?;
-    // A dot marks what no class name can reach, such as the `._A.class` that macOS adds to archives.
+    // A dot marks what no class name can reach, such as the `._A.class` that macOS adds to
+    // archives.
     let reachable =
         !name.contains('.') && !name.starts_with("META-INF/") && !name.ends_with("module-info");
     reachable.then_some(name)

@@ -17,7 +17,8 @@ pub(crate) struct Scanned {
 }
 
 impl Scanned {
-    /// Reads the names in the class files at `paths`. A damaged file is known by its path, so that loading it reports it.
+    /// Reads the names in the class files at `paths`. A damaged file is known by its path, so that
+    /// loading it reports it.
     pub(crate) fn new(inner: Box<dyn Container>, paths: Vec<String>) -> Scanned {
         let by_path =
             |path: &str| format!("{}.class", path.trim_end_matches(".class").replace('.', "_"));
@@ -35,7 +36,8 @@ impl Scanned {
         Scanned { inner, places }
     }
 
-    /// Whether there may be a class at `path`. Beside a file, macOS may leave a `._` twin with its metadata.
+    /// Whether there may be a class at `path`. Beside a file, macOS may leave a `._` twin with its
+    /// metadata.
     pub(crate) fn is_class_file(path: &str) -> bool {
         path.ends_with(".class")
             && !path.rsplit('/').next().is_some_and(|name| name.starts_with("._"))

@@ -12,8 +12,8 @@ use super::{Draft, DraftQuad, Label, Register, Role};
 type Renumbering<Id> = SmallVec<[Option<Id>; 64]>;
 
 impl Draft<'_> {
-    /// The body of `method`, once every piece is closed. The first `parameters` registers are its parameters, and the
-    /// targets in `handler_lists` are labels.
+    /// The body of `method`, once every piece is closed. The first `parameters` registers are its
+    /// parameters, and the targets in `handler_lists` are labels.
     pub(crate) fn finish(
         mut self,
         method: MethodId,
@@ -64,8 +64,8 @@ impl Draft<'_> {
         writer.resolve_labels(handler_lists)
     }
 
-    /// The pieces that can run, in order, and for each label whether anything jumps or throws to it. A handler cannot
-    /// run if no quad in its range can throw.
+    /// The pieces that can run, in order, and for each label whether anything jumps or throws to
+    /// it. A handler cannot run if no quad in its range can throw.
     fn layout(&mut self, handler_lists: &[Vec<Handler>]) -> (Vec<Label>, SmallVec<[bool; 64]>) {
         let mut is_reached: SmallVec<[bool; 64]> = smallvec![false; self.pieces.len()];
         let mut is_target = is_reached.clone();
@@ -132,7 +132,8 @@ struct Writer<'d> {
     registers: Registers<'d>,
     /// For each label that is a target, its block.
     blocks: &'d mut [Option<BlockId>],
-    /// The last block of the body, which gets its quads when it is complete, and the first of those.
+    /// The last block of the body, which gets its quads when it is complete, and the first of
+    /// those.
     block: BlockId,
     first_quad: usize,
     /// Whether its last quad ends it.

@@ -1,7 +1,8 @@
 //! A body under construction.
 //!
-//! Quads are written in any order of blocks, onto provisional registers that may still be renamed. Finishing puts them
-//! in the order of the bytecode, and numbers registers, quads and blocks densely in that order.
+//! Quads are written in any order of blocks, onto provisional registers that may still be renamed.
+//! Finishing puts them in the order of the bytecode, and numbers registers, quads and blocks
+//! densely in that order.
 
 mod finish;
 mod operations;
@@ -115,7 +116,8 @@ impl<'p> Draft<'p> {
         self.registers[reg].role = role;
     }
 
-    /// The register that `reg` has become. Only results are renamed, and never to results, so one step is enough.
+    /// The register that `reg` has become. Only results are renamed, and never to results, so one
+    /// step is enough.
     #[inline]
     pub(crate) fn current(&self, reg: Reg) -> Reg {
         if let Role::Renamed(new) = self.role(reg) { new } else { reg }
@@ -185,7 +187,8 @@ impl<'p> Draft<'p> {
         self.written.push(label);
     }
 
-    /// Ends the open piece, from which control goes to `next` unless its last quad takes it elsewhere.
+    /// Ends the open piece, from which control goes to `next` unless its last quad takes it
+    /// elsewhere.
     #[inline]
     pub(crate) fn close(&mut self, next: Option<Label>) -> Label {
         let (label, end) = (self.written[self.written.len() - 1], self.length());
@@ -207,8 +210,8 @@ impl<'p> Draft<'p> {
         self.close_and_open(Some(rest), rest);
     }
 
-    /// Opens a piece on the edge from the closed piece `from` to `to`: on its jumps if `is_taken`, else on its `next`.
-    /// Gives the number of jumps that it looked at.
+    /// Opens a piece on the edge from the closed piece `from` to `to`: on its jumps if `is_taken`,
+    /// else on its `next`. Gives the number of jumps that it looked at.
     pub(crate) fn open_on_edge(&mut self, from: Label, to: Label, is_taken: bool) -> usize {
         self.origin = self.pieces[from].exit;
         let (middle, mut jumps) = (self.label(), 0);

@@ -142,33 +142,23 @@ impl Draft<'_> {
         self.define(Kind::Int, Op::InstanceOf { class, value })
     }
 
-    /// A class of the JDK. A user's class loader is not asked for it, since the bytecode never named it.
+    /// A class of the JDK. A user's class loader is not asked for it, since the bytecode never
+    /// named it.
     pub(crate) fn library_class(&self, name: &str) -> ClassRef {
         self.program.class_ref(LoaderId::BOOT, self.program.symbol(name))
     }
 
-    /// Calls an instance method of a JDK class, which gives a result.
-    pub(crate) fn call_virtual(
+    /// Calls a method of a JDK class that gives a result.
+    pub(crate) fn call_library(
         &mut self,
+        kind: CallKind,
         class: &str,
         name: &str,
         descriptor: &str,
         args: &[Operand],
     ) -> Operand {
         let method = self.library_method(class, name, descriptor);
-        self.call(CallKind::Virtual, method, args.to_vec()).expect("the descriptor has a result")
-    }
-
-    /// Calls a static method of a JDK class, which gives a result.
-    pub(crate) fn call_static(
-        &mut self,
-        class: &str,
-        name: &str,
-        descriptor: &str,
-        args: &[Operand],
-    ) -> Operand {
-        let method = self.library_method(class, name, descriptor);
-        self.call(CallKind::Static, method, args.to_vec()).expect("the descriptor has a result")
+        self.call(kind, method, args.to_vec()).expect("the descriptor has a result")
     }
 
     /// Makes an object of a JDK class.
@@ -185,7 +175,8 @@ impl Draft<'_> {
     /// A reference stays as it is.
     pub(crate) fn boxed(&mut self, value: Operand, ty: Type) -> Operand {
         let Some(wrapper) = Wrapper::of(ty) else { return value };
-        self.call_static(
+        self.call_library(
+            CallKind::Static,
             wrapper.class,
             "valueOf",
             &format!("({})L{};", wrapper.letter(), wrapper.class),
@@ -196,7 +187,13 @@ impl Draft<'_> {
     /// Calls `intValue` or its like for `primitive`, on a `value` that is a `class`.
     pub(crate) fn unboxed(&mut self, value: Operand, class: &str, primitive: Wrapper) -> Operand {
         let name = format!("{}Value", primitive.primitive.keyword().unwrap_or_default());
-        self.call_virtual(class, &name, &format!("(){}", primitive.letter()), &[value])
+        self.call_library(
+            CallKind::Virtual,
+            class,
+            &name,
+            &format!("(){}", primitive.letter()),
+            &[value],
+        )
     }
 
     fn library_method(&self, class: &str, name: &str, descriptor: &str) -> MethodRef {

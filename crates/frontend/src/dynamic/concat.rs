@@ -1,6 +1,7 @@
-//! String concatenation (`StringConcatFactory`), as the `StringBuilder` calls that compilers wrote before Java 9.
+//! String concatenation (`StringConcatFactory`), as the `StringBuilder` calls that compilers wrote
+//! before Java 9.
 
-use quadra_ir::{DynamicSite, Kind, Loadable, Operand, Program, Type};
+use quadra_ir::{CallKind, DynamicSite, Kind, Loadable, Operand, Program, Type};
 
 use super::as_string;
 use crate::draft::Draft;
@@ -73,7 +74,8 @@ impl Builder {
             }
             Type::Object(_) => "(Ljava/lang/Object;)Ljava/lang/StringBuilder;",
         };
-        let same_builder = draft.call_virtual(BUILDER, "append", descriptor, &[self.0, value]);
+        let same_builder =
+            draft.call_library(CallKind::Virtual, BUILDER, "append", descriptor, &[self.0, value]);
         draft.drop_result(same_builder);
     }
 
@@ -86,6 +88,12 @@ impl Builder {
     }
 
     pub(super) fn finish(self, draft: &mut Draft<'_>) -> Operand {
-        draft.call_virtual(BUILDER, "toString", "()Ljava/lang/String;", &[self.0])
+        draft.call_library(
+            CallKind::Virtual,
+            BUILDER,
+            "toString",
+            "()Ljava/lang/String;",
+            &[self.0],
+        )
     }
 }

@@ -1,11 +1,12 @@
-//! The casts, boxing and widening between a functional interface's types and its target's, as `LambdaMetafactory`
-//! documents them.
+//! The casts, boxing and widening between a functional interface's types and its target's, as
+//! `LambdaMetafactory` documents them.
 
 use quadra_ir::{Kind, LoaderId, Op, Operand, Type, UnaryOp};
 
 use crate::draft::{Draft, OBJECT, Wrapper};
 
-/// Between two primitive types, only widening is allowed. What involves a reference is checked as it runs.
+/// Between two primitive types, only widening is allowed. What involves a reference is checked as
+/// it runs.
 pub(super) fn is_convertible(from: Type, to: Type) -> bool {
     from.kind() <= to.kind() || from.kind() == Kind::Ref
 }

@@ -74,8 +74,8 @@ impl Lambda {
         (is_named_well && lambda.types.iter().all(|&ty| lambda.fits(program, ty))).then_some(lambda)
     }
 
-    /// The flags, and then a count and a list for each of the markers and the bridges that they announce. A site with
-    /// hundreds is left to the class library.
+    /// The flags, and then a count and a list for each of the markers and the bridges that they
+    /// announce. A site with hundreds is left to the class library.
     fn read_options(&mut self, program: &Program, options: &[Loadable]) -> Option<()> {
         let (&Loadable::Value(Const::Int(flags)), mut rest) = options.split_first()? else {
             return None;

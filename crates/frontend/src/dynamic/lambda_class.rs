@@ -1,7 +1,7 @@
 //! The class behind one lambda site.
 //!
-//! It has a field for each captured value, which the site fills in, and so needs no constructor. If it captures
-//! nothing, its initializer makes its one instance.
+//! It has a field for each captured value, which the site fills in, and so needs no constructor. If
+//! it captures nothing, its initializer makes its one instance.
 
 use std::sync::Arc;
 
@@ -142,7 +142,8 @@ impl LambdaClass {
             .collect()
     }
 
-    /// Calls the target with the captured values and the method's own `parameters`, of which the first is `this`.
+    /// Calls the target with the captured values and the method's own `parameters`, of which the
+    /// first is `this`.
     fn forward(
         &self,
         draft: &mut Draft<'_>,

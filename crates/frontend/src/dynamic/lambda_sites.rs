@@ -1,7 +1,8 @@
 //! Finds and names the lambdas of a class without lifting it.
 //!
-//! The class for a site is `Host$$Lambda$method$N`, where `N` counts the sites in the methods of that name. So neither
-//! offsets, nor the order of the pool, nor an edit to another method changes it.
+//! The class for a site is `Host$$Lambda$method$N`, where `N` counts the sites in the methods of
+//! that name. So neither offsets, nor the order of the pool, nor an edit to another method changes
+//! it.
 
 use std::sync::OnceLock;
 

@@ -1,7 +1,7 @@
 //! The standard `invokedynamic` forms, as ordinary quads and classes.
 //!
-//! A site that a form's bootstrap method would refuse, or that is of no known form, stays an opaque dynamic call. So
-//! whoever runs it gets the class library's own behaviour.
+//! A site that a form's bootstrap method would refuse, or that is of no known form, stays an opaque
+//! dynamic call. So whoever runs it gets the class library's own behaviour.
 
 mod concat;
 mod conversion;
@@ -22,7 +22,8 @@ use self::lambda::Lambda;
 pub(crate) use self::lambda_sites::{LambdaSites, lambda_supertypes};
 use crate::draft::Draft;
 
-/// Writes the quads for one site in a method of `host`, and gives its result. A lambda's site comes with its class.
+/// Writes the quads for one site in a method of `host`, and gives its result. A lambda's site comes
+/// with its class.
 pub(crate) fn lift_site(
     draft: &mut Draft<'_>,
     host: ClassId,

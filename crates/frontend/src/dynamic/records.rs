@@ -1,8 +1,8 @@
 //! A record's `toString`, `hashCode` and `equals` (`ObjectMethods`).
 
 use quadra_ir::{
-    BinaryOp, ClassId, ClassRef, Cond, DynamicSite, FieldAccess, FieldRef, Handle, Kind, Loadable,
-    Op, Operand, Program, Type,
+    BinaryOp, CallKind, ClassId, ClassRef, Cond, DynamicSite, FieldAccess, FieldRef, Handle, Kind,
+    Loadable, Op, Operand, Program, Type,
 };
 
 use super::as_string;
@@ -86,13 +86,20 @@ fn hash_code(draft: &mut Draft<'_>, components: &[(FieldRef, Type)], this: Opera
         let value = draft.get_field(field, this);
         let hash = match (ty, Wrapper::of(ty)) {
             (Type::Byte | Type::Char | Type::Short | Type::Int, _) => value,
-            (_, Some(wrapper)) => draft.call_static(
+            (_, Some(wrapper)) => draft.call_library(
+                CallKind::Static,
                 wrapper.class,
                 "hashCode",
                 &format!("({})I", wrapper.letter()),
                 &[value],
             ),
-            (_, None) => draft.call_static(OBJECTS, "hashCode", "(Ljava/lang/Object;)I", &[value]),
+            (_, None) => draft.call_library(
+                CallKind::Static,
+                OBJECTS,
+                "hashCode",
+                "(Ljava/lang/Object;)I",
+                &[value],
+            ),
         };
         let scaled = sum.map(|sum| draft.binary(BinaryOp::Mul, sum, 31.into()));
         sum = Some(scaled.map_or(hash, |scaled| draft.binary(BinaryOp::Add, scaled, hash)));
@@ -129,7 +136,8 @@ fn equals(
 fn branch_if_different(draft: &mut Draft<'_>, ty: Type, values: [Operand; 2], target: Label) {
     match Wrapper::of(ty) {
         None => {
-            let is_equal = draft.call_static(
+            let is_equal = draft.call_library(
+                CallKind::Static,
                 OBJECTS,
                 "equals",
                 "(Ljava/lang/Object;Ljava/lang/Object;)Z",
@@ -138,7 +146,8 @@ fn branch_if_different(draft: &mut Draft<'_>, ty: Type, values: [Operand; 2], ta
             draft.branch(Cond::Eq, is_equal, 0.into(), target);
         }
         Some(wrapper) if ty.kind().is_floating() => {
-            let order = draft.call_static(
+            let order = draft.call_library(
+                CallKind::Static,
                 wrapper.class,
                 "compare",
                 &format!("({0}{0})I", wrapper.letter()),

@@ -1,11 +1,11 @@
 //! Pattern and enum switches (`SwitchBootstraps`), as a chain of tests.
 //!
-//! A site takes the selector and the index of the case to start from. It gives the index of the first case that
-//! matches, their number if none does, and -1 for null.
+//! A site takes the selector and the index of the case to start from. It gives the index of the
+//! first case that matches, their number if none does, and -1 for null.
 
 use quadra_ir::{
-    ClassRef, Cond, Const, DynamicSite, Kind, Loadable, LoaderId, Op, Operand, Program, StringId,
-    Type,
+    CallKind, ClassRef, Cond, Const, DynamicSite, Kind, Loadable, LoaderId, Op, Operand, Program,
+    StringId, Type,
 };
 
 use super::{as_string, bootstrap_name, static_method_name};
@@ -103,7 +103,13 @@ fn branch_unless_matches(draft: &mut Draft<'_>, case: &Case, selector: Operand, 
         Case::EnumConstant(class, name) => {
             branch_unless_instance(draft, class, selector, otherwise);
             let constant = draft.cast(class, selector);
-            let found = draft.call_virtual(ENUM, "name", "()Ljava/lang/String;", &[constant]);
+            let found = draft.call_library(
+                CallKind::Virtual,
+                ENUM,
+                "name",
+                "()Ljava/lang/String;",
+                &[constant],
+            );
             branch_unless_equal(draft, name, found, otherwise);
         }
         Case::Int(value) => {
@@ -134,7 +140,12 @@ fn branch_unless_instance(
 }
 
 fn branch_unless_equal(draft: &mut Draft<'_>, text: StringId, value: Operand, otherwise: Label) {
-    let is_equal =
-        draft.call_virtual(STRING, "equals", "(Ljava/lang/Object;)Z", &[text.into(), value]);
+    let is_equal = draft.call_library(
+        CallKind::Virtual,
+        STRING,
+        "equals",
+        "(Ljava/lang/Object;)Z",
+        &[text.into(), value],
+    );
     draft.branch(Cond::Eq, is_equal, 0.into(), otherwise);
 }

@@ -1,7 +1,8 @@
 //! Carries the operand stack from block to block.
 //!
-//! A value that all paths agree on stays as it is. Where they differ, each path is made to leave its value in one
-//! register: the variable that the block goes on to store it in, or else a register that one path already has it in.
+//! A value that all paths agree on stays as it is. Where they differ, each path is made to leave
+//! its value in one register: the variable that the block goes on to store it in, or else a
+//! register that one path already has it in.
 
 use std::ops::Range;
 

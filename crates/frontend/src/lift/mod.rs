@@ -1,7 +1,8 @@
 //! Bytecode to quads.
 //!
-//! The operand stack is simulated at lifting time. It holds registers and constants, so loading, duplicating and
-//! swapping make no quads, and storing a result renames it. A move remains only where two values are live at once.
+//! The operand stack is simulated at lifting time. It holds registers and constants, so loading,
+//! duplicating and swapping make no quads, and storing a result renames it. A move remains only
+//! where two values are live at once.
 
 mod instructions;
 mod joins;
@@ -149,7 +150,8 @@ impl<'a> Lifter<'a> {
         }
     }
 
-    /// In reverse postorder, so that all the stacks that meet at a block are known unless it heads a loop.
+    /// In reverse postorder, so that all the stacks that meet at a block are known unless it heads
+    /// a loop.
     fn lift_blocks(&mut self) -> Parsed<()> {
         self.leave(Some(0), false)?;
         for &node in &self.flow.order {

@@ -94,7 +94,8 @@ impl Lifter<'_> {
             self.variables.all[self.variables.at[self.position as usize - 1] as usize].assignments
                 == 1;
         match value.reg() {
-            // Nothing can read a variable before its only assignment, so that may as well happen earlier.
+            // Nothing can read a variable before its only assignment, so that may as well happen
+            // earlier.
             Some(result)
                 if is_only_assignment && matches!(self.draft.role(result), Role::Result(_)) =>
             {
@@ -135,7 +136,8 @@ impl Lifter<'_> {
         Ok(())
     }
 
-    /// Whether the quad that computed `result` could have assigned `target`, which must hold it after `straight`.
+    /// Whether the quad that computed `result` could have assigned `target`, which must hold it
+    /// after `straight`.
     pub(super) fn can_rename(
         &mut self,
         result: Reg,

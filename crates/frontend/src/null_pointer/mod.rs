@@ -1,4 +1,5 @@
-//! HotSpot's message for a `NullPointerException` (JEP 358): what failed, and which expression was null.
+//! HotSpot's message for a `NullPointerException` (JEP 358): what failed, and which expression was
+//! null.
 
 mod sources;
 

@@ -31,8 +31,8 @@ impl Frame {
     }
 }
 
-/// The frames known by the time that `goal` is reached. Like HotSpot, this goes through the code in order and stops
-/// there, so a later jump back does not blur the answer.
+/// The frames known by the time that `goal` is reached. Like HotSpot, this goes through the code in
+/// order and stops there, so a later jump back does not blur the answer.
 pub(super) fn frames(
     constants: Constants<'_>,
     code: &Bytecode,
@@ -100,7 +100,8 @@ fn step(
     Some(frame)
 }
 
-/// How many words an instruction pops, and how many new ones it pushes. What a cast gives is not new.
+/// How many words an instruction pops, and how many new ones it pushes. What a cast gives is not
+/// new.
 pub(super) fn stack_effect(
     constants: Constants<'_>,
     instruction: Instruction,

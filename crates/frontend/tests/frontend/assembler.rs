@@ -59,7 +59,8 @@ impl ClassWriter {
         self.constant(7, &words(&[name]))
     }
 
-    /// A member reference, whose `owner` is a class, or a dynamic entry, whose `owner` is a bootstrap method.
+    /// A member reference, whose `owner` is a class, or a dynamic entry, whose `owner` is a
+    /// bootstrap method.
     pub(crate) fn member(&mut self, tag: u8, owner: u16, name: &str, descriptor: &str) -> u16 {
         let texts = [self.text(name), self.text(descriptor)];
         let name_and_type = self.constant(12, &words(&texts));
@@ -125,8 +126,8 @@ impl Code {
     }
 }
 
-/// A class of equal methods, with `count` named locals, each assigned in a `try` of its own and all live to the end.
-/// It takes 24 bytes for each, so 2,730 fill a method.
+/// A class of equal methods, with `count` named locals, each assigned in a `try` of its own and all
+/// live to the end. It takes 24 bytes for each, so 2,730 fill a method.
 pub(crate) fn huge_methods(count: u16, copies: u16) -> Vec<u8> {
     let (mut class, mut code) = (ClassWriter::new("Huge", "java/lang/Object"), Code::default());
     let (int, wide) = (class.text("I"), |opcode: u8, slot: u16| {

@@ -1,4 +1,5 @@
-//! The frontend against real JDKs, compilers and archives, and against bytecode that no compiler would write.
+//! The frontend against real JDKs, compilers and archives, and against bytecode that no compiler
+//! would write.
 
 mod assembler;
 mod bad_input;

@@ -1,7 +1,8 @@
 //! Random bytecode that no compiler would write gives the same results as quads as on a real JVM.
 //!
-//! It keeps values on the stack across branches, loops and subroutines, shuffles them, overwrites the variables that
-//! they came from, jumps into loops and handlers, and has a variable table that lies.
+//! It keeps values on the stack across branches, loops and subroutines, shuffles them, overwrites
+//! the variables that they came from, jumps into loops and handlers, and has a variable table that
+//! lies.
 
 use fastrand::Rng;
 use quadra_ir::{Body, Const, EntityRef, LoaderId, Op, Operand, text, verify};
@@ -15,7 +16,8 @@ const POP: u8 = 87;
 const IINC: u8 = 132;
 const GOTO: u8 = 167;
 
-/// The three parameters come first. Then come the count that ends loops, return addresses, and scoped variables.
+/// The three parameters come first. Then come the count that ends loops, return addresses, and
+/// scoped variables.
 const FUEL: u8 = 3;
 const FIRST_ADDRESS: u8 = 4;
 const FIRST_SCOPED: u8 = 8;

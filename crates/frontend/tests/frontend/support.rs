@@ -25,7 +25,8 @@ pub(crate) fn marked_class(name: &str, id: u8) -> Vec<u8> {
     class.bytes()
 }
 
-/// The id of the [`marked_class`] that the application's loader finds, and whether it is the application's.
+/// The id of the [`marked_class`] that the application's loader finds, and whether it is the
+/// application's.
 pub(crate) fn mark(program: &Program, name: &str) -> Option<(u8, bool)> {
     let class = program.find_class(LoaderId::APP, name).ok()?;
     let body = program.lift(program.methods(class)[0]).unwrap();
@@ -101,7 +102,8 @@ pub(crate) fn methods_with_code(program: &Program, host: ClassId) -> Vec<MethodI
         .collect()
 }
 
-/// Lifts and verifies the whole application, and gives what `measure` says of each body, or the error.
+/// Lifts and verifies the whole application, and gives what `measure` says of each body, or the
+/// error.
 pub(crate) fn lift_all<T: Send>(
     program: &Program,
     measure: impl Fn(&Body) -> T + Sync,
