@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use quadra_ir::{Body, ClassId, LoadError, MethodId, Program};
+use quadra_ir::{Body, ClassId, LoadError, MethodId, Program, QuadId};
 
 use crate::error::{Cause, Error};
 use crate::natives::Descriptor;
@@ -81,6 +81,13 @@ impl<'p> Interpreter<'p> {
     /// Where all that has been executed so far went.
     pub fn profile(&self) -> Profile {
         self.vm.as_ref().map(Vm::profile).unwrap_or_default()
+    }
+
+    /// Visits each quad that has been executed so far, with its body and how often it ran.
+    pub fn for_each_executed(&self, mut visit: impl FnMut(&Body, QuadId, u64)) {
+        if let Some(vm) = &self.vm {
+            vm.for_each_count(|body, quad, counts| visit(body, quad, counts.quads));
+        }
     }
 
     fn run(&mut self, job: impl FnOnce(&mut Vm<'p>) -> Res<Ending>) -> Result<Outcome, Error> {

@@ -89,7 +89,7 @@ impl Contexts {
 
 impl Vm<'_> {
     /// Visits each counted quad that has run, with its counts.
-    fn for_each_count(&self, mut visit: impl FnMut(&Body, QuadId, Counts)) {
+    pub(crate) fn for_each_count(&self, mut visit: impl FnMut(&Body, QuadId, Counts)) {
         let mut active: FxHashMap<CodeRef, Vec<Point>> = FxHashMap::default();
         for place in self.threads.suspended().chain([&self.thread]).flat_map(|it| it.frames()) {
             active.entry(place.frame.code()).or_default().push(place.point);

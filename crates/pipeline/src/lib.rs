@@ -15,6 +15,7 @@
 //! ```
 
 mod analyze;
+mod compare;
 mod load;
 mod pattern;
 mod run;
@@ -24,6 +25,7 @@ mod slicing;
 pub use crate::analyze::{
     AnalysisKind, Fact, FactList, Facts, MAX_LISTED_FACTS, MAX_SOLUTION_BYTES, TooLarge,
 };
+pub use crate::compare::{CountedBody, Execution, hottest_methods};
 pub use crate::load::{Loaded, Sources, SourcesError, TextFormat, read_imp};
 pub use crate::pattern::{MethodPattern, NoMatch};
 pub use crate::run::MainError;

@@ -1,6 +1,7 @@
 //! The commands, one module each.
 
 mod analyze;
+mod completions;
 mod each_method;
 mod lift;
 mod run;
@@ -19,6 +20,7 @@ pub(crate) enum Command {
     Analyze(analyze::Analyze),
     Run(run::Run),
     Slice(slice::Slice),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -28,6 +30,7 @@ impl Command {
             Self::Analyze(command) => command.run(session),
             Self::Run(command) => command.run(session),
             Self::Slice(command) => command.run(session),
+            Self::Completions(command) => command.run(),
         }
     }
 }

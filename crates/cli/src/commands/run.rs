@@ -1,5 +1,6 @@
 //! `quadra run`.
 
+use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -8,12 +9,13 @@ use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use quadra_interp::{Cause, Clock, Counts, Interpreter, Options};
 use quadra_opt::Level;
-use quadra_pipeline::{Loaded, Sources};
+use quadra_pipeline::{Execution, Loaded, Sources};
 use serde_json::json;
 
 use crate::args::Common;
 use crate::optimization::Optimization;
-use crate::output::ProfileFiles;
+use crate::output::{ProfileFiles, ReportPage, Sink};
+use crate::recorded_stdin::RecordedStdin;
 use crate::session::{Session, abandon};
 
 /// The exit code where the interpreter stops the run.
@@ -52,6 +54,9 @@ pub(crate) struct Run {
     /// Write counts by kind, method and line (as JSON for a .json file), and folded stacks to FILE.folded
     #[arg(long, value_name = "FILE")]
     profile: Option<PathBuf>,
+    /// Write a page of counts and quads before and after optimization. The program then runs a second time, unoptimized, with the same input and its output hidden
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     /// JoeQ's spelling of MAIN, at level null-checks
     #[arg(long, value_name = "CLASS", conflicts_with_all = ["jar", "words"], help_heading = "JoeQ's options")]
     run_main: Option<String>,
@@ -102,11 +107,16 @@ impl Run {
         let options = self.options(&loaded, &launch)?;
         let class = loaded.main_class(launch.class)?;
         let profile = self.profile.as_deref().map(ProfileFiles::open).transpose()?;
+        let page = self.report.as_deref().map(|path| Sink::open(Some(path))).transpose()?;
+        let input = RefCell::default();
         let is_basic = self.run_main.is_some() && !self.extra_credit;
         let level = if is_basic { Level::NullChecks } else { Level::Full };
         let optimizer = self.optimization.optimizer(&loaded.program, level)?;
         let mut interpreter = Interpreter::new(&loaded.program, options)?
             .with_bodies(|method| optimizer.body(method));
+        if page.is_some() {
+            interpreter = interpreter.with_stdin(RecordedStdin(&input));
+        }
         let (report, counts, code) = match interpreter.run_main(class, launch.args) {
             Ok(outcome) => (outcome.to_string(), outcome.counts, outcome.exit_code() as u8),
             Err(error) if matches!(error.cause, Cause::NoMain(_)) => bail!(error),
@@ -122,10 +132,31 @@ impl Run {
             "application_null_checks": application_null_checks,
         }))?;
         profile.map_or(Ok(()), |files| files.write(&interpreter.profile()))?;
+        if let Some(page) = page {
+            self.write_report(page, &Execution::of(&loaded.program, &interpreter), &input.take())?;
+        }
         abandon(interpreter);
         abandon(optimizer);
         abandon(loaded);
         Ok(code.into())
+    }
+
+    /// Runs the program again, unoptimized, for the page to compare `after` with.
+    fn write_report(&self, mut page: Sink, after: &Execution, input: &[u8]) -> Result<()> {
+        let launch = self.launch();
+        let loaded = self.sources(&launch).load()?;
+        let class = loaded.main_class(launch.class)?;
+        let mut interpreter = Interpreter::new(&loaded.program, self.options(&loaded, &launch)?)?
+            .with_stdin(input)
+            .with_stdout(io::sink())
+            .with_stderr(io::sink());
+        let mut command = format!("{} {}", loaded.program.show_class(class), launch.args.join(" "));
+        if let Err(error) = interpreter.run_main(class, launch.args) {
+            command += &format!(" (the unoptimized run was stopped: {})", error.cause);
+        }
+        let before = &Execution::of(&loaded.program, &interpreter);
+        page.write_all(ReportPage { command: &command, before, after }.html().as_bytes())?;
+        page.finish()
     }
 
     fn launch(&self) -> Launch<'_> {

@@ -4,6 +4,7 @@ mod annotated;
 mod control_flow;
 mod picture;
 mod profile;
+mod report;
 mod sink;
 mod slices;
 
@@ -11,5 +12,6 @@ pub(crate) use self::annotated::Annotated;
 pub(crate) use self::control_flow::{add_blocks, blocks_json};
 pub(crate) use self::picture::{Arrow, Picture};
 pub(crate) use self::profile::ProfileFiles;
+pub(crate) use self::report::ReportPage;
 pub(crate) use self::sink::{JsonList, Sink, write_json};
 pub(crate) use self::slices::{ImpReport, LineReport};

@@ -1,0 +1,70 @@
+//! `quadra lift`, and the method patterns that it shares with other commands.
+
+use quadra_testkit::{compile, program, workspace};
+use serde_json::Value;
+
+use crate::{HOSTILE_NAMES, folder_with, quadra};
+
+#[test]
+fn text_is_the_same_on_any_thread_count_and_reads_back() {
+    let lift = |threads| {
+        quadra(workspace(), &["lift", "jrt:/java.logging", "--verify", "--threads", threads])
+    };
+    let one = lift("1");
+    assert_eq!((one.code, &*one.stderr), (0, ""));
+    assert!(one == lift("5"));
+    let folder = folder_with("logging.quads", &one.stdout);
+    assert!(quadra(folder.path(), &["lift", "logging.quads"]) == one);
+}
+
+#[test]
+fn printed_quads_run_as_the_classes_do() {
+    let sort = program("QuickSort");
+    let args = Vec::from_iter(sort.args.iter().map(String::as_str));
+    let folder =
+        folder_with("sort.quads", quadra(&sort.classes(), &["lift", ".", "--opt", "full"]).stdout);
+    let ran = quadra(folder.path(), &[&["run", "--opt", "none", "sort.quads"], &args[..]].concat());
+    assert_eq!(ran.stdout, sort.expected().stdout, "{}", ran.stderr);
+}
+
+#[test]
+fn a_pattern_can_be_written_in_many_ways() {
+    let source = "package a.b; class Outer {
+        void run() {} void run(int n, String... rest) {}
+        static class Inner { void take(java.util.List<String> list) {} } }";
+    let classes = compile(&[("a/b/Outer.java", source)]);
+    let matched = |pattern: &str| {
+        let ran = quadra(&classes, &["lift", ".", "--format", "json", "--method", pattern]);
+        let json: Value =
+            serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{pattern}: {ran:?}"));
+        let names =
+            json["methods"].as_array().unwrap().iter().map(|it| it["method"].as_str().unwrap());
+        Vec::from_iter(names).join(" ")
+    };
+    let (bare, long) = ("a.b.Outer.run()V", "a.b.Outer.run(I[Ljava/lang/String;)V");
+    let take = "a.b.Outer$Inner.take(Ljava/util/List;)V";
+    for pattern in ["run", "a.b.Outer.run", "a/b/Outer#run", "Outer.r*", "*.run(*)"] {
+        assert_eq!(matched(pattern), format!("{bare} {long}"), "{pattern}");
+    }
+    for pattern in [long, "run(int, String...)", "Outer#run(int n, java.lang.String[] rest)"] {
+        assert_eq!(matched(pattern), long, "{pattern}");
+    }
+    for pattern in [take, "Outer.Inner.take", "Inner#take(List<String>)"] {
+        assert_eq!(matched(pattern), take, "{pattern}");
+    }
+    assert_eq!(matched("run()"), bare);
+    assert_eq!(matched("a.b.Outer"), format!("a.b.Outer.<init>()V {bare} {long}"));
+}
+
+#[test]
+fn names_stay_text_in_every_format() {
+    let folder = folder_with("names.quads", HOSTILE_NAMES);
+    let lift = |format| quadra(folder.path(), &["lift", "names.quads", "--format", format]).stdout;
+    for format in ["text", "json", "dot", "svg"] {
+        assert!(lift(format).contains("alert") && !lift(format).contains('\u{1b}'), "{format}");
+    }
+    assert!(lift("svg").contains("&lt;script&gt;") && !lift("svg").contains("<script"));
+    assert!(lift("dot").contains(r#"alert(\"&amp;amp"#), "{}", lift("dot"));
+    let json: Value = serde_json::from_str(&lift("json")).unwrap();
+    assert_eq!(json["methods"][0]["blocks"][0]["quads"][0]["text"], r#"text = "</td>\"]; <b>""#);
+}
