@@ -1,0 +1,97 @@
+//! The graph that users see: methods, sites and edges, read off the solver's templates.
+
+mod paths;
+mod queries;
+mod sites;
+mod templates;
+
+use std::sync::Arc;
+
+use quadra_ir::{LoadError, MethodId, Program};
+use rustc_hash::FxHashMap;
+
+pub use self::paths::{Chain, Hop};
+pub use self::queries::{Statistics, Unresolved};
+pub use self::sites::{CallSite, Edge, Gap, SiteKind};
+pub(crate) use self::sites::{Reader, edges_of};
+pub use self::templates::Template;
+use crate::Options;
+use crate::solver::{Context, Solver};
+use crate::summary::{Routine, with_workers};
+use crate::world::{Setting, World};
+
+/// Which methods a program can reach from its roots, and what each of their calls can run.
+///
+/// It does not hold the program: pass the one that it was built from, and change that only through
+/// [`Self::apply`]. A list that needs no program to make comes in no particular order.
+pub struct CallGraph {
+    pub(crate) setting: Setting,
+    pub(crate) solver: Solver,
+    /// The sites of each reachable method, by offset.
+    pub(crate) sites: FxHashMap<MethodId, Vec<CallSite>>,
+}
+
+impl CallGraph {
+    /// Builds the graph, lifting methods on rayon's pool.
+    pub fn build(program: &Program, options: Options) -> Self {
+        Self::build_with_progress(program, options, &|_| {})
+    }
+
+    /// [`Self::build`], which now and then tells `progress` how many methods it has reached.
+    pub fn build_with_progress(program: &Program, options: Options, progress: &dyn Fn(usize)) -> Self {
+        let setting = Setting::new(program, options);
+        let world = World { program, setting: &setting };
+        let solver = with_workers(world, |supply| Solver::new(Context { world, supply, progress }));
+        let sites = Reader::all_sites(&solver);
+        Self { setting, solver, sites }
+    }
+
+    /// The options that it was built with, and its present roots.
+    pub fn options(&self) -> &Options {
+        &self.setting.options
+    }
+
+    /// The reachable methods.
+    pub fn methods(&self) -> impl ExactSizeIterator<Item = MethodId> {
+        self.sites.keys().copied()
+    }
+
+    /// Whether the method is reachable.
+    pub fn contains(&self, method: MethodId) -> bool {
+        self.sites.contains_key(&method)
+    }
+
+    /// The method's calls and other quads that may run code, by offset. None if it is unreachable.
+    pub fn sites(&self, method: MethodId) -> &[CallSite] {
+        self.sites.get(&method).map_or(&[], Vec::as_slice)
+    }
+
+    /// The distinct edges out of `caller`, by offset.
+    pub fn edges_from(&self, caller: MethodId) -> impl Iterator<Item = Edge> {
+        edges_of(caller, self.sites(caller))
+    }
+
+    /// Every distinct caller, offset and callee.
+    pub fn edges(&self) -> impl Iterator<Item = Edge> {
+        self.sites.iter().flat_map(|(&caller, sites)| edges_of(caller, sites))
+    }
+
+    /// Why some reachable methods could not be lifted, sorted. They count as missing code.
+    pub fn errors(&self) -> Vec<&LoadError> {
+        let reached = self.solver.summaries().filter(|it| it.0.method().is_some_and(|it| self.contains(it)));
+        let mut errors: Vec<_> = reached.filter_map(|(_, summary)| summary.error.as_deref()).collect();
+        errors.sort_by_cached_key(|it| it.to_string());
+        errors
+    }
+
+    /// The methods that a model calls, directly or through other models.
+    fn called_by(&self, model: Routine) -> Arc<[MethodId]> {
+        let template = self.solver.templates_of(model).first();
+        template.map_or_else(Arc::default, |&it| Reader::new(&self.solver).expand(it).implied)
+    }
+}
+
+/// Sorts methods as they print.
+pub fn sort_by_name(program: &Program, methods: &mut [MethodId]) {
+    methods.sort_by_cached_key(|&it| program.show_method(it));
+}

@@ -1,0 +1,83 @@
+//! Models of what no quad shows: the JVM, native code, reflection and missing classes.
+//!
+//! A model is a routine with a summary like any method's, so the solver knows none of them, and
+//! updates follow them as they follow code. [`table`] says which methods have one.
+
+mod call_sites;
+mod hooks;
+mod open_world;
+mod reflection;
+mod runtime;
+mod serialization;
+mod table;
+
+use quadra_ir::{MethodId, Symbol};
+
+pub(crate) use self::call_sites::{at_call, follows_reflection, link_dynamically, load_constant};
+pub(crate) use self::hooks::Hook;
+pub(crate) use self::open_world::{
+    call_missing_code, declared_operands, gap_for, is_object_constructor,
+};
+pub(crate) use self::reflection::class_named;
+pub(crate) use self::runtime::without_code;
+pub(crate) use self::table::Table;
+use crate::summary::{Builder, Selector, Summary};
+use crate::world::World;
+use crate::{Algorithm, Gap};
+
+/// A routine that is no method. It takes no arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Model {
+    /// Calls [`Self::Runtime`] and each [`Self::Entry`].
+    Start,
+    /// What the JVM runs around `main`.
+    Runtime,
+    /// A call of this root from outside.
+    Entry(MethodId),
+    /// Returns what missing code may return as this class.
+    Open(Symbol),
+    /// Returns what a root may be passed as this class, with its constructors run.
+    Constructed(Symbol),
+    /// Returns the same as a receiver: without an unknown subclass where there is no need of one.
+    Receiver(Symbol),
+    /// Returns an object of this class as the JVM makes it, with no constructor.
+    Made(Symbol),
+    /// What an `ObjectOutputStream` does with all that it is given.
+    Serialize,
+    /// Returns what an `ObjectInputStream` may read.
+    Deserialize,
+    /// Does nothing but mark its caller as unresolved.
+    Gap(Gap),
+    /// CHA's and RTA's dispatch, which all the sites with one selector share.
+    AnyReceiver(Selector),
+    /// For CHA: counts each concrete subtype of this class as instantiated.
+    Subtypes(Symbol),
+}
+
+pub(crate) fn summarize(world: World, model: Model) -> Summary {
+    let mut builder = Builder::new(world, []);
+    let out = &mut builder;
+    match model {
+        Model::Start => {
+            out.call(Model::Runtime, &[], None);
+            world.options().roots.iter().for_each(|&it| out.call(Model::Entry(it), &[], None));
+        }
+        Model::Runtime => runtime::start_and_stop(out),
+        Model::Entry(root) => open_world::entry(out, root),
+        Model::Open(class) => open_world::open(out, class),
+        Model::Constructed(class) => open_world::constructed(out, class),
+        Model::Receiver(class) => open_world::receiver(out, class),
+        Model::Made(class) => runtime::made(out, class),
+        Model::Serialize => serialization::serialize(out),
+        Model::Deserialize => serialization::deserialize(out),
+        Model::Gap(_) => {}
+        Model::AnyReceiver(selector) => {
+            if world.options().algorithm == Algorithm::Cha && matches!(selector, Selector::Virtual(_)) {
+                out.call(Model::Subtypes(selector.receiver_class(world)), &[], None);
+            }
+            out.select_among_all(selector);
+        }
+        Model::Subtypes(class) => open_world::subtypes(out, class),
+    }
+    builder.finish()
+}

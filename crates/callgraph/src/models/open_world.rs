@@ -1,0 +1,242 @@
+//! The code that is not there: the callers of roots, and missing classes.
+
+use quadra_ir::{ClassId, LinkError, MethodId, MethodName, MethodRef, Op, Symbol, Type};
+use rustc_hash::FxHashSet;
+
+use super::hooks::known_target;
+use super::{Hook, Model};
+use crate::Gap;
+use crate::summary::{Builder, Global, Part, Value};
+use crate::ty::{Party, Ty};
+use crate::world::World;
+
+pub(super) fn entry(out: &mut Builder, root: MethodId) {
+    let world = out.world;
+    let Some(declared) = world.try_method(root) else { return };
+    let class = world.method_class(root);
+    let is_constructor = declared.signature.name == world.well_known().init;
+    out.initialize(class);
+    let mut args = Vec::new();
+    for name in world.reference_params(root) {
+        args.push(match args.is_empty() && !declared.flags.is_static() {
+            true if is_constructor => object_of(out, class),
+            true => out.result_of(Model::Receiver(name), &[]),
+            false => out.result_of(Model::Constructed(name), &[]),
+        });
+    }
+    match declared.flags.is_abstract() {
+        true => out.dispatch(root, &args, None),
+        false => out.invoke(root, &args, None),
+    }
+}
+
+/// An object of the class or, if it is abstract, of an unknown subclass.
+fn object_of(out: &mut Builder, class: ClassId) -> Value {
+    match out.world.is_concrete(class) {
+        true => out.new_object(class),
+        false => out.instantiate(Ty::Unknown(out.world.class_symbol(class))),
+    }
+}
+
+pub(super) fn receiver(out: &mut Builder, name: Symbol) {
+    let world = out.world;
+    let own = world.lookup(name).ok().filter(|&it| world.party(it) == Party::User);
+    let others = world.application_subtypes(name).iter().filter(|&&it| Some(it) != own);
+    for &class in own.iter().chain(others) {
+        out.initialize(class);
+        let object = object_of(out, class);
+        out.flow(object, Value::RETURNED);
+        for constructor in world.methods_named(class, "<init>") {
+            if !world.method(constructor).flags.is_private() {
+                out.call(Model::Entry(constructor), &[], None);
+            }
+        }
+    }
+}
+
+pub(super) fn constructed(out: &mut Builder, name: Symbol) {
+    if !array_of(out, name, Model::Constructed) {
+        out.call(Model::Receiver(name), &[], Some(Value::RETURNED));
+        outsiders(out, name);
+    }
+}
+
+pub(super) fn open(out: &mut Builder, name: Symbol) {
+    if array_of(out, name, Model::Open) {
+        return;
+    }
+    for &class in out.world.application_subtypes(name) {
+        out.initialize(class);
+        let object = out.new_object(class);
+        out.flow(object, Value::RETURNED);
+    }
+    outsiders(out, name);
+}
+
+/// If `name` is an array class, returns such an array, filled by `model`.
+pub(super) fn array_of(out: &mut Builder, name: Symbol, model: fn(Symbol) -> Model) -> bool {
+    let Some(component) = out.world.component_type(name) else { return false };
+    let array = out.instantiate(Ty::Object(name));
+    out.flow(array, Value::RETURNED);
+    if let Some(element) = component.class_name() {
+        let element = out.result_of(model(element), &[]);
+        out.store(array, Part::Element, element);
+    }
+    true
+}
+
+/// Returns what is not the application's: the library class itself, and an unknown subtype.
+fn outsiders(out: &mut Builder, name: Symbol) {
+    let world = out.world;
+    let class = world.lookup(name).ok();
+    if class.is_some_and(|it| !world.class(it).is_application && world.is_concrete(it)) {
+        out.call(Model::Made(name), &[], Some(Value::RETURNED));
+    }
+    if class.is_none_or(|it| !world.class(it).flags.is_final()) {
+        let unknown = out.instantiate(Ty::Unknown(name));
+        out.flow(unknown, Value::RETURNED);
+    }
+}
+
+pub(super) fn subtypes(out: &mut Builder, name: Symbol) {
+    let world = out.world;
+    let mut classes = world.application_subtypes(name).to_vec();
+    if let Some(class) = world.lookup(name).ok().filter(|&it| !world.is_array(it)) {
+        classes.extend(world.is_concrete(class).then_some(class));
+        if !world.class(class).flags.is_final() {
+            for subtype in world.direct_subtypes(class) {
+                out.call(Model::Subtypes(world.class_symbol(subtype)), &[], None);
+            }
+        }
+    }
+    for class in classes {
+        out.instantiate(Ty::Object(world.class_symbol(class)));
+    }
+}
+
+/// Each argument comes with its declared class, and the result with its type.
+pub(crate) fn call_missing_code(
+    out: &mut Builder,
+    args: impl IntoIterator<Item = (Value, Symbol)>,
+    result: Option<(Type, Value)>,
+) {
+    for (arg, declared) in args {
+        out.call(Hook::Escape(declared), &[arg], None);
+    }
+    if let Some((Type::Object(class), to)) = result {
+        out.call(Model::Open(class), &[], Some(to));
+    }
+}
+
+pub(super) fn call_unknown(out: &mut Builder, receiver: Ty, method: MethodRef) {
+    let (world, args) = (out.world, out.params());
+    if let Some(inherited) = known_target(world, receiver, method) {
+        out.call_named(out.exactly(inherited), &args, Some(Value::RETURNED));
+    }
+    let class = receiver.class_name(&world).map(|it| world.lookup(it));
+    let error = class.and_then(|it| it.map_or_else(Some, |it| world.ancestry_error(it).cloned()));
+    let gap = error.and_then(|it| gap_for(world, &it)).unwrap_or(Gap::UnknownReceiver);
+    out.call(Model::Gap(gap), &[], None);
+    let result = world.prototype(world.method_ref_name(method).signature.ty).result;
+    let args = args.into_iter().zip(declared_arguments(world, method, true));
+    call_missing_code(out, args, result.map(|it| (it, Value::RETURNED)));
+}
+
+pub(super) fn cast_unknown(out: &mut Builder, ty: Ty, class: Symbol) {
+    let (world, Ty::Unknown(known)) = (out.world, ty) else { return };
+    let is_narrower = match (world.lookup(class), world.lookup(known)) {
+        (Ok(class), Ok(known)) => class != known && world.is_subtype(class, known),
+        (Err(_), _) => known == world.well_known().object,
+        (Ok(_), Err(_)) => false,
+    };
+    if is_narrower && !array_of(out, class, Model::Open) {
+        outsiders(out, class);
+    }
+}
+
+/// Missing code may call what the object overrides, with anything that it has been given.
+pub(super) fn escape(out: &mut Builder, ty: Ty) {
+    let (world, Ty::Object(name)) = (out.world, ty) else { return };
+    let (object, any) = (out.constant(ty), world.well_known().object);
+    out.flow_to_global(object, Global::Escaped);
+    if let Some(element) = world.element_name(name) {
+        let elements = out.elements(object);
+        return out.call(Hook::Escape(element), &[elements], None);
+    }
+    let Ok(class) = world.lookup(name) else { return };
+    let escaped = out.global(Global::Escaped);
+    for method in callbacks(world, class) {
+        let mut args = vec![object];
+        for declared in world.reference_params(method).skip(1) {
+            let (given, null) = (out.narrow(escaped, declared), out.null());
+            let arg = out.union([given, null]);
+            // For `equals`, that would be every class of the application.
+            if declared != any {
+                out.call(Model::Open(declared), &[], Some(arg));
+            }
+            args.push(arg);
+        }
+        let result = out.local();
+        out.invoke(method, &args, Some(result));
+        if let Some(Type::Object(declared)) = world.result_type(method) {
+            out.call(Hook::Escape(declared), &[result], None);
+        }
+    }
+}
+
+/// The user's methods that code which does not know `class` can call on its objects.
+fn callbacks(world: World, class: ClassId) -> Vec<MethodId> {
+    let ancestry = world.ancestry(class);
+    let is_outside = |it| !world.class(it).is_application && it != class;
+    let known = ancestry.iter().filter(|&it| ancestry.error.is_some() || is_outside(it));
+    let is_virtual = |&it: &MethodId| {
+        let declared = world.method(it);
+        (declared.flags.is_public() || declared.flags.is_protected())
+            && !declared.flags.is_static()
+            && declared.signature.name != world.well_known().init
+    };
+    let declared = known.flat_map(|it| world.program.methods(it)).copied().filter(is_virtual);
+    let mut seen = FxHashSet::default();
+    let selected = declared.filter_map(|it| world.select_method(class, it).ok());
+    selected.filter(|&it| world.party(world.method_class(it)) == Party::User && seen.insert(it)).collect()
+}
+
+/// What a failure to link leaves unknown. With the classes all there, the JVM would just throw.
+pub(crate) fn gap_for(world: World, error: &LinkError) -> Option<Gap> {
+    match error {
+        LinkError::MissingClass(class) => Some(Gap::MissingClass(world.class_ref_name(*class))),
+        LinkError::Damaged(error) => {
+            let name = error.class.as_deref().unwrap_or_default().replace('.', "/");
+            Some(Gap::DamagedClass(world.symbol(&name)))
+        }
+        _ => None,
+    }
+}
+
+/// It does nothing, which is known even without a JDK.
+pub(crate) fn is_object_constructor(world: World, method: MethodName) -> bool {
+    let names = world.well_known();
+    world.class_ref_name(method.class) == names.object && method.signature.name == names.init
+}
+
+pub(super) fn declared_arguments(world: World, method: MethodRef, has_receiver: bool) -> Vec<Symbol> {
+    let MethodName { class, signature, .. } = world.method_ref_name(method);
+    let params = world.prototype(signature.ty).params.iter().filter_map(|it| it.class_name());
+    has_receiver.then(|| world.class_ref_name(class)).into_iter().chain(params).collect()
+}
+
+/// The declared classes of the reference operands.
+pub(crate) fn declared_operands(world: World, op: &Op) -> Vec<Symbol> {
+    match *op {
+        Op::Call { kind, method, .. } => declared_arguments(world, method, kind.has_receiver()),
+        Op::CallDynamic { ref site, .. } => {
+            world.prototype(site.ty).params.iter().filter_map(|it| it.class_name()).collect()
+        }
+        Op::PutField { field, .. } | Op::PutStatic { field, .. } => {
+            let name = world.field_ref_name(field);
+            let owner = matches!(op, Op::PutField { .. }).then(|| world.class_ref_name(name.class));
+            owner.into_iter().chain(name.ty.class_name()).collect()
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,297 @@
+//! Reflection, method handles, proxies and services, for one class or member at a time.
+
+use quadra_ir::{ClassId, LoaderId, MethodId, MethodRef, StringId, Symbol, Type};
+
+use super::{Hook, Model};
+use crate::Gap;
+use crate::summary::{Builder, Global, Part, Value};
+use crate::ty::{Face, Member, Party, Ty, Uncast};
+use crate::world::World;
+
+/// No class file can have a longer name in practice, and most long strings are messages.
+const MAX_NAME: usize = 256;
+
+pub(crate) fn class_named(world: World, string: StringId) -> Option<Symbol> {
+    let units = world.string_units(string);
+    let may_be_name = units.len() <= MAX_NAME && !units.contains(&u16::from(b' '));
+    world.class_called(&may_be_name.then(|| String::from_utf16_lossy(units))?)
+}
+
+fn give(out: &mut Builder, ty: Ty) {
+    let value = out.constant(ty);
+    out.flow(value, Value::RETURNED);
+}
+
+fn give_up(out: &mut Builder, result: Ty) {
+    out.call(Model::Gap(Gap::Reflection), &[], None);
+    give(out, result);
+}
+
+/// The class that `ty` stands for or belongs to, if `party`'s own code named it.
+fn known_class(world: World, ty: Ty, party: Party) -> Option<ClassId> {
+    match ty {
+        Ty::Name(name, maker)
+        | Ty::Mirror(name, maker)
+        | Ty::Member(Member { class: Some(name), party: maker, .. })
+            if maker == party =>
+        {
+            world.lookup(name).ok()
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn for_name(out: &mut Builder, name: Ty, initializes: bool, party: Party) {
+    let world = out.world;
+    out.call(Model::Made(world.well_known().class), &[], None);
+    let Some(class) = known_class(world, name, party) else {
+        return give_up(out, Ty::Object(world.well_known().class));
+    };
+    if initializes {
+        out.initialize(class);
+    }
+    give(out, Ty::Mirror(world.class_symbol(class), party));
+}
+
+pub(super) fn look_up(out: &mut Builder, mirror: Ty, face: Face, name: Option<Symbol>, party: Party) {
+    let world = out.world;
+    let class = known_class(world, mirror, party);
+    // All the members of one of the JDK's classes would be a guess, and a costly one.
+    let class = class.filter(|&it| name.is_some() || face == Face::Constructor || world.party(it) == Party::User);
+    if class.is_none_or(|it| !members(world, it, face, name).is_empty()) {
+        let name = name.filter(|_| class.is_some() || party == Party::User);
+        give(out, Ty::Member(Member { face, class: class.map(|it| world.class_symbol(it)), name, party }));
+    }
+}
+
+pub(super) fn unreflect(out: &mut Builder, ty: Ty) {
+    let world = out.world;
+    match ty {
+        Ty::Member(member) => {
+            let name = if member.face == Face::Constructor { Some(world.well_known().init) } else { member.name };
+            give(out, Ty::Member(Member { face: Face::Handle, name, ..member }));
+        }
+        _ => give(out, Ty::Object(world.symbol(Face::Handle.class_name()))),
+    }
+}
+
+enum Found {
+    Method(MethodId),
+    Field(quadra_ir::FieldId),
+}
+
+/// What a look-up in `class` may find. With no name, inherited members of the JDK are left out.
+fn members(world: World, class: ClassId, face: Face, name: Option<Symbol>) -> Vec<Found> {
+    let names = world.well_known();
+    if face == Face::Constructor || name == Some(names.init) {
+        return world.methods_named(class, "<init>").into_iter().map(Found::Method).collect();
+    }
+    let is_wanted = |it: Symbol| name.map_or(it != names.init && it != names.clinit, |name| name == it);
+    let owners = world.ancestry(class).iter().filter(|&it| name.is_some() || world.party(it) == Party::User);
+    let mut found = Vec::new();
+    for owner in owners {
+        if face != Face::Field {
+            let methods = world.methods(owner).iter().copied();
+            let visible = methods.filter(|&it| owner == class || world.method(it).flags.is_public());
+            found.extend(visible.filter(|&it| is_wanted(world.signature(it).name)).map(Found::Method));
+        }
+        if face != Face::Method {
+            let fields = world.fields(owner).iter().copied();
+            found.extend(fields.filter(|&it| is_wanted(world.field(it).name)).map(Found::Field));
+        }
+    }
+    found
+}
+
+pub(super) fn construct(out: &mut Builder, ty: Ty, has_arguments: bool, party: Party) {
+    match known_class(out.world, ty, party) {
+        Some(class) => instantiate(out, class, has_arguments.then_some(Value::param(1))),
+        None => {
+            if party == Party::User {
+                out.flow_to_global(Value::param(1), Global::ReflectiveArguments);
+            }
+            give_up(out, Ty::Uncast(Uncast::New { has_arguments }, party));
+        }
+    }
+}
+
+pub(super) fn allocate(out: &mut Builder, ty: Ty) {
+    let Some(class) = known_class(out.world, ty, Party::User) else {
+        return give_up(out, Ty::Uncast(Uncast::New { has_arguments: false }, Party::User));
+    };
+    out.call(Model::Made(out.world.class_symbol(class)), &[], Some(Value::RETURNED));
+}
+
+/// Returns a new object from each constructor or, with no `arguments`, from the one that has none.
+fn instantiate(out: &mut Builder, class: ClassId, arguments: Option<Value>) {
+    let world = out.world;
+    for constructor in world.methods_named(class, "<init>") {
+        let fits = arguments.is_some() || world.prototype(world.signature(constructor).ty).params.is_empty();
+        if fits && world.is_concrete(class) {
+            out.initialize(class);
+            let object = out.new_object(class);
+            let args = spread(out, constructor, Some(object), arguments.unwrap_or(object));
+            out.invoke(constructor, &args, None);
+            out.flow(object, Value::RETURNED);
+        }
+    }
+}
+
+/// Gives each parameter what fits it of `merged`, or null.
+fn spread(out: &mut Builder, method: MethodId, receiver: Option<Value>, merged: Value) -> Vec<Value> {
+    let mut args = Vec::from_iter(receiver);
+    for declared in out.world.reference_params(method).skip(args.len()) {
+        let (arg, null) = (out.narrow(merged, declared), out.null());
+        out.flow(null, arg);
+        args.push(arg);
+    }
+    args
+}
+
+pub(super) fn use_member(out: &mut Builder, ty: Ty, party: Party) {
+    let (receiver, arguments) = (Value::param(1), Value::param(2));
+    if let Ty::Member(Member { face, name, party: maker, .. }) = ty {
+        if let Some(class) = known_class(out.world, ty, party) {
+            return use_members(out, (class, face, name), receiver, arguments);
+        }
+        if let (Some(name), Party::User, Party::User) = (name, maker, party) {
+            out.call(Hook::UseOwn(face, name), &[receiver, arguments], Some(Value::RETURNED));
+        }
+    }
+    give_up(out, if party == Party::User { Ty::Uncast(Uncast::Existing, party) } else { Ty::Null });
+}
+
+pub(super) fn use_own(out: &mut Builder, ty: Ty, face: Face, name: Symbol) {
+    let Some(class) = ty.class_name(&out.world).and_then(|it| out.world.lookup(it).ok()) else { return };
+    let receiver = out.constant(ty);
+    use_members(out, (class, face, Some(name)), receiver, Value::param(1));
+}
+
+fn use_members(out: &mut Builder, (class, face, name): (ClassId, Face, Option<Symbol>), receiver: Value, arguments: Value) {
+    let world = out.world;
+    if name == Some(world.well_known().init) {
+        return instantiate(out, class, Some(arguments));
+    }
+    let receiver = out.narrow(receiver, world.class_symbol(class));
+    for found in members(world, class, face, name) {
+        let (owner, flags, result) = match found {
+            Found::Method(it) => (world.method_class(it), world.method(it).flags, world.result_type(it)),
+            Found::Field(it) => (world.field_class(it), world.field(it).flags, Some(world.field(it).ty)),
+        };
+        if flags.is_static() {
+            out.initialize(owner);
+        }
+        match (found, result) {
+            (Found::Method(method), _) => {
+                let args = spread(out, method, (!flags.is_static()).then_some(receiver), arguments);
+                // A handle from `findSpecial` does not dispatch.
+                if flags.is_static() || face == Face::Handle && !flags.is_abstract() {
+                    out.invoke(method, &args, Some(Value::RETURNED));
+                }
+                if !flags.is_static() {
+                    out.dispatch(method, &args, Some(Value::RETURNED));
+                }
+            }
+            (Found::Field(field), Some(Type::Object(_))) => {
+                out.load(receiver, Part::Field(field), Value::RETURNED);
+                out.store(receiver, Part::Field(field), arguments);
+            }
+            (Found::Field(_), _) => {}
+        }
+        if let Some(boxed) = result.and_then(|it| box_of(world, it)) {
+            out.call(Model::Made(boxed), &[], Some(Value::RETURNED));
+        }
+    }
+}
+
+fn box_of(world: World, ty: Type) -> Option<Symbol> {
+    let name = match ty {
+        Type::Boolean => "Boolean",
+        Type::Byte => "Byte",
+        Type::Char => "Character",
+        Type::Short => "Short",
+        Type::Int => "Integer",
+        Type::Long => "Long",
+        Type::Float => "Float",
+        Type::Double => "Double",
+        Type::Object(_) => return None,
+    };
+    Some(world.symbol(&format!("java/lang/{name}")))
+}
+
+/// Returns what the result of reflection can be, given that it passes a cast to `name`.
+pub(super) fn cast(out: &mut Builder, what: Uncast, party: Party, name: Symbol) {
+    let world = out.world;
+    let Ok(class) = world.lookup(name) else { return };
+    match what {
+        Uncast::Existing => {
+            let existing = out.existing(name);
+            out.flow(existing, Value::RETURNED);
+        }
+        Uncast::Proxy(maker) if world.class(class).flags.is_interface() => give(out, Ty::Proxy(name, maker)),
+        Uncast::Proxy(_) => {}
+        Uncast::New { has_arguments } => {
+            let arguments = has_arguments.then(|| out.global(Global::ReflectiveArguments));
+            let subtypes = match world.party(class) {
+                Party::User if party == Party::User => world.subtypes(class),
+                _ => world.application_subtypes(name).to_vec(),
+            };
+            subtypes.into_iter().for_each(|it| instantiate(out, it, arguments));
+        }
+    }
+}
+
+pub(super) fn call_proxy(out: &mut Builder, proxy: Ty, maker: MethodId, method: MethodRef) {
+    let (world, params) = (out.world, out.params());
+    let Some(handler) = world.jdk_class("java/lang/reflect/InvocationHandler") else { return };
+    let prototype = world.prototype(world.method_ref_name(method).signature.ty);
+    let array = out.instantiate(Ty::Object(world.setting.table.object_array));
+    params.into_iter().skip(1).for_each(|it| out.store(array, Part::Element, it));
+    for boxed in prototype.params.iter().filter_map(|&it| box_of(world, it)) {
+        let boxed = out.result_of(Model::Made(boxed), &[]);
+        out.store(array, Part::Element, boxed);
+    }
+    out.call(Model::Made(world.symbol(Face::Method.class_name())), &[], None);
+    // So that a handler which forwards the call to another object is followed.
+    let name = Some(world.method_ref_name(method).signature.name);
+    let class = Some(world.class_ref_name(world.method_ref_name(method).class));
+    let reflected = out.constant(Ty::Member(Member { face: Face::Method, class, name, party: Party::User }));
+    let args = [out.global(Global::Handlers(maker)), out.constant(proxy), reflected, array];
+    let result = out.local();
+    world.methods_named(handler, "invoke").into_iter().for_each(|it| out.dispatch(it, &args, Some(result)));
+    if let Some(Type::Object(declared)) = prototype.result {
+        let result = out.narrow(result, declared);
+        out.flow(result, Value::RETURNED);
+    }
+}
+
+pub(super) fn enum_values(out: &mut Builder, mirror: Ty) {
+    let (world, Ty::Mirror(name, _)) = (out.world, mirror) else { return };
+    let Some(class) = world.lookup(name).ok().filter(|&it| world.is_a(it, "java/lang/Enum")) else { return };
+    for values in world.methods_named(class, "values") {
+        if world.method(values).flags.is_static() && world.reference_params(values).next().is_none() {
+            out.initialize(class);
+            out.invoke(values, &[], None);
+        }
+    }
+}
+
+pub(super) fn load_service(out: &mut Builder, mirror: Ty, party: Party) {
+    let world = out.world;
+    let (Some(service), Some(source)) = (known_class(world, mirror, party), world.source()) else {
+        return out.call(Model::Gap(Gap::Reflection), &[], None);
+    };
+    for loader in [LoaderId::BOOT, LoaderId::APP] {
+        let names = source.service_providers(loader, world.class_name(service));
+        for class in names.iter().filter_map(|it| world.find_class(loader, it).ok()) {
+            instantiate(out, class, None);
+            for factory in world.methods_named(class, "provider") {
+                if world.method(factory).flags.is_static() {
+                    out.initialize(class);
+                    out.invoke(factory, &[], Some(Value::RETURNED));
+                }
+            }
+        }
+    }
+    out.flow_to_global(Value::RETURNED, Global::Providers);
+}

@@ -1,0 +1,270 @@
+//! One solver for the first build and for every update.
+//!
+//! It finds the least fixed point of the steps of every reachable template. Each fact remembers
+//! the one reason that first made it true: a type in a set its edge, a link its receiver type, a
+//! template its calling rule. Reasons are older than their facts, so they form no cycle. An update
+//! takes back just the facts whose reason is gone ([`retract`]), then lets the ordinary rules
+//! ([`templates`], [`calls`]) derive again those that have another.
+
+mod arena;
+mod calls;
+mod dispatch;
+#[cfg(test)]
+mod naive;
+mod network;
+mod retract;
+mod templates;
+mod types;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use quadra_ir::{MethodId, PrimaryMap, entity_impl};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use self::arena::Arena;
+use self::calls::CallRule;
+use self::dispatch::Dispatcher;
+use self::network::{Network, Watcher, Word};
+pub(crate) use self::retract::Revision;
+use self::templates::{AccessRule, Handle};
+use self::types::Types;
+use crate::models::Model;
+use crate::summary::{Global, Part, Routine, Summary, Supply, Value};
+use crate::ty::Ty;
+use crate::world::World;
+
+macro_rules! ids {
+    ($($name:ident)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $name(u32);
+        entity_impl!($name);
+    )*};
+}
+
+ids!(TypeId FilterId NodeId EdgeId SelectorId RoutineId TemplateId CallId AccessId);
+
+/// The class of each parameter of a template, `None` where it is wide. Empty if all are.
+type Tuple = SmallVec<[Option<TypeId>; 2]>;
+
+/// What the solver reads from outside.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(crate) world: World<'a>,
+    pub(crate) supply: &'a dyn Supply,
+    /// Hears how many methods have been reached.
+    pub(crate) progress: &'a dyn Fn(usize),
+}
+
+#[derive(Default)]
+pub(crate) struct Solver {
+    types: Types,
+    network: Network,
+    dispatcher: Dispatcher,
+    routines: Routines,
+    templates: Arena<TemplateId, Template>,
+    by_tuple: FxHashMap<(RoutineId, Tuple), TemplateId>,
+    calls: Arena<CallId, CallRule>,
+    accesses: Arena<AccessId, AccessRule>,
+    globals: FxHashMap<Global, NodeId>,
+    cells: FxHashMap<(TypeId, Part), NodeId>,
+    /// The templates with steps that are not yet in the network.
+    unfinished: VecDeque<TemplateId>,
+    /// Calls that wait for their target's summary.
+    waiting: Vec<(CallId, RoutineId, Option<Word>)>,
+    /// Kept only during an update.
+    journal: Option<Journal>,
+    methods_seen: usize,
+}
+
+#[derive(Default)]
+struct Routines {
+    all: PrimaryMap<RoutineId, RoutineState>,
+    ids: FxHashMap<Routine, RoutineId>,
+}
+
+struct RoutineState {
+    routine: Routine,
+    summary: Option<Arc<Summary>>,
+    /// The filter of each parameter.
+    filters: SmallVec<[FilterId; 4]>,
+    /// Whether some parameter may be split.
+    splits: bool,
+    templates: SmallVec<[TemplateId; 2]>,
+    /// The template whose parameters are all wide.
+    wide: Option<TemplateId>,
+}
+
+struct Template {
+    routine: RoutineId,
+    tuple: Tuple,
+    /// One for each value of the summary, once it is needed.
+    nodes: Vec<Option<NodeId>>,
+    /// One for each step of the summary.
+    handles: Vec<Handle>,
+    callers: SmallVec<[CallId; 2]>,
+    /// The caller that made it reachable.
+    reason: Option<CallId>,
+    is_live: bool,
+}
+
+/// What an update has touched.
+#[derive(Default)]
+struct Journal {
+    /// The templates whose links or summaries changed.
+    touched: FxHashSet<TemplateId>,
+    born: Vec<TemplateId>,
+    /// The templates that lost their reason, and those of them still to be taken apart.
+    doubted: Vec<TemplateId>,
+    doomed: Vec<TemplateId>,
+    /// The calls that lost a link which other types may bear out.
+    doubted_calls: Vec<CallId>,
+    spare_nodes: Vec<NodeId>,
+}
+
+/// A template apart from any solver: its method, and its parameters' classes.
+pub(crate) type TemplateKey = (MethodId, SmallVec<[Option<Ty>; 2]>);
+
+impl Template {
+    /// The class of a value that is a parameter and not wide.
+    fn exact(&self, value: usize) -> Option<TypeId> {
+        *self.tuple.get(value.checked_sub(Value::param(0).index())?)?
+    }
+}
+
+impl Routines {
+    fn id(&mut self, routine: Routine) -> RoutineId {
+        *self.ids.entry(routine).or_insert_with(|| {
+            let (summary, filters, splits, templates, wide) = Default::default();
+            self.all.push(RoutineState { routine, summary, filters, splits, templates, wide })
+        })
+    }
+}
+
+impl Solver {
+    /// The template that calls the roots.
+    pub(crate) const START: TemplateId = TemplateId(0);
+
+    pub(crate) fn new(cx: Context) -> Self {
+        let mut solver = Self::default();
+        solver.types.intern(cx.world, Ty::Null);
+        let start = solver.routines.id(Routine::Model(Model::Start));
+        solver.set_summary(cx, start, cx.supply.get(Routine::Model(Model::Start)));
+        let template = solver.template(start, Tuple::new());
+        solver.enliven(template, None);
+        solver.solve(cx);
+        solver
+    }
+
+    fn solve(&mut self, cx: Context) {
+        let (mut news, mut watchers) = (Vec::new(), Vec::new());
+        loop {
+            while let Some(template) = self.unfinished.pop_front() {
+                self.finish_template(cx, template);
+            }
+            // Each pass over the changed sets gives the workers time to make the summaries.
+            let waiting = std::mem::take(&mut self.waiting);
+            let changed = self.network.take_changed();
+            if waiting.is_empty() && changed.is_empty() {
+                return;
+            }
+            for node in changed {
+                self.network.propagate(node, &self.types, &mut news, &mut watchers);
+                for &watcher in &watchers {
+                    match watcher {
+                        Watcher::Access(rule) => self.extend_access(cx, rule, &news),
+                        Watcher::Receiver(call) => self.extend_call(cx, call, Some(&news), None),
+                        Watcher::Argument(call, position) => {
+                            self.extend_call(cx, call, None, Some((position.into(), &news)));
+                        }
+                    }
+                }
+            }
+            // The workers start at the other end.
+            for (call, routine, receivers) in waiting.into_iter().rev() {
+                if self.routines.all[routine].summary.is_none() {
+                    self.set_summary(cx, routine, cx.supply.get(self.routines.all[routine].routine));
+                }
+                self.call_routine(cx, call, routine, receivers, None);
+            }
+            (cx.progress)(self.methods_seen);
+        }
+    }
+
+    /// The reachable methods, in no order.
+    pub(crate) fn methods(&self) -> impl Iterator<Item = MethodId> {
+        let reached = self.routines.all.values().filter(|it| !it.templates.is_empty());
+        reached.filter_map(|it| it.routine.method())
+    }
+
+    /// Each routine that has a summary, reachable or not.
+    pub(crate) fn summaries(&self) -> impl Iterator<Item = (Routine, &Arc<Summary>)> {
+        self.routines.all.values().filter_map(|it| Some((it.routine, it.summary.as_ref()?)))
+    }
+
+    pub(crate) fn templates(&self) -> impl Iterator<Item = TemplateId> {
+        self.templates.ids()
+    }
+
+    pub(crate) fn templates_of(&self, routine: Routine) -> &[TemplateId] {
+        self.routines.ids.get(&routine).map_or(&[], |&it| &self.routines.all[it].templates)
+    }
+
+    pub(crate) fn routine(&self, template: TemplateId) -> Routine {
+        self.routines.all[self.templates[template].routine].routine
+    }
+
+    pub(crate) fn summary(&self, template: TemplateId) -> &Arc<Summary> {
+        let summary = &self.routines.all[self.templates[template].routine].summary;
+        summary.as_ref().expect("a template is made from a summary")
+    }
+
+    /// `None` for a model's template.
+    pub(crate) fn key(&self, template: TemplateId) -> Option<TemplateKey> {
+        let tuple = self.templates[template].tuple.iter();
+        Some((self.routine(template).method()?, tuple.map(|it| it.map(|ty| self.types.ty(ty))).collect()))
+    }
+
+    /// The templates that one step of `template` calls.
+    pub(crate) fn callees(&self, template: TemplateId, step: usize) -> impl Iterator<Item = TemplateId> {
+        let links = match self.templates[template].handles[step] {
+            Handle::Call(call) => &self.calls[call].links[..],
+            _ => &[],
+        };
+        links.iter().map(|link| link.callee)
+    }
+
+    /// The templates that call `template`, once for each step that does.
+    pub(crate) fn callers(&self, template: TemplateId) -> impl Iterator<Item = TemplateId> {
+        self.templates[template].callers.iter().map(|&call| self.calls[call].owner)
+    }
+
+    /// The numbers of the types in one value of a template.
+    pub(crate) fn type_numbers(&self, template: TemplateId, value: usize) -> impl Iterator<Item = usize> {
+        self.templates[template].nodes[value].into_iter().flat_map(|it| self.numbers(it))
+    }
+
+    /// Whether the value is a parameter that the template's key tells.
+    pub(crate) fn is_exact(&self, template: TemplateId, value: usize) -> bool {
+        self.templates[template].exact(value).is_some()
+    }
+
+    /// The numbers of the types in each global that has been used. Any other holds null, which is 0.
+    pub(crate) fn globals(&self) -> impl Iterator<Item = (Global, Vec<usize>)> {
+        self.globals.iter().map(|(&global, &node)| (global, self.numbers(node).collect()))
+    }
+
+    fn numbers(&self, node: NodeId) -> impl Iterator<Item = usize> + use<> {
+        self.network.contents(node).into_iter().flat_map(Word::types).map(|it| it.0 as usize)
+    }
+
+    /// The types by their numbers.
+    pub(crate) fn types(&self) -> impl Iterator<Item = Ty> {
+        self.types.all()
+    }
+
+    pub(crate) fn ty(&self, number: usize) -> Ty {
+        self.types.ty(TypeId(number as u32))
+    }
+}

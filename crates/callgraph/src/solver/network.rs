@@ -1,0 +1,413 @@
+//! Sets of types joined by edges, where each type in a set knows the edge that first brought it.
+
+use std::collections::VecDeque;
+
+use cranelift_entity::packed_option::PackedOption;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::arena::Arena;
+use super::types::Types;
+use super::{AccessId, CallId, EdgeId, FilterId, NodeId, TypeId};
+
+/// A set with more arrivals than this also keeps a bit vector.
+const FEW_ARRIVALS: usize = 8;
+
+/// Some of 64 consecutive types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Word {
+    pub(super) index: u32,
+    pub(super) bits: u64,
+}
+
+/// No word is empty, and their indices ascend.
+pub(super) type Words = SmallVec<[Word; 4]>;
+
+impl Word {
+    pub(super) fn of(ty: TypeId) -> Self {
+        Self { index: ty.0 / 64, bits: 1 << (ty.0 % 64) }
+    }
+
+    #[inline]
+    pub(super) fn and(self, bits: u64) -> Self {
+        Self { index: self.index, bits: self.bits & bits }
+    }
+
+    #[inline]
+    pub(super) fn is_empty(self) -> bool {
+        self.bits == 0
+    }
+
+    #[inline]
+    pub(super) fn types(self) -> impl Iterator<Item = TypeId> {
+        let rests = std::iter::successors(Some(self.bits), |&it| Some(it & it.wrapping_sub(1)));
+        rests.take_while(|&it| it != 0).map(move |it| TypeId(self.index * 64 + it.trailing_zeros()))
+    }
+}
+
+fn bits_at(words: &[Word], index: u32) -> u64 {
+    words.binary_search_by_key(&index, |it| it.index).map_or(0, |at| words[at].bits)
+}
+
+pub(super) fn contains(words: &[Word], ty: TypeId) -> bool {
+    let word = Word::of(ty);
+    bits_at(words, word.index) & word.bits != 0
+}
+
+/// Sorts and merges, and gives the length that is left.
+fn normalize(words: &mut [Word]) -> usize {
+    words.sort_unstable_by_key(|it| it.index);
+    let mut length = 0;
+    for at in 0..words.len() {
+        if length > 0 && words[length - 1].index == words[at].index {
+            words[length - 1].bits |= words[at].bits;
+        } else {
+            words[length] = words[at];
+            length += 1;
+        }
+    }
+    length
+}
+
+fn normalized(mut words: Words) -> Words {
+    let length = normalize(&mut words);
+    words.truncate(length);
+    words
+}
+
+/// A rule that hears of a set's changes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Watcher {
+    Access(AccessId),
+    Receiver(CallId),
+    Argument(CallId, u8),
+}
+
+/// What decides which types an edge carries.
+#[derive(Clone, Copy)]
+pub(super) enum Carrier {
+    Filter(FilterId),
+    /// The call sends each receiver to the method that it selects.
+    Call(CallId),
+}
+
+#[derive(Default)]
+struct Node {
+    /// The set: disjoint words in the order of their coming.
+    arrivals: SmallVec<[Arrival; 1]>,
+    /// The same set as a bit vector, or empty.
+    dense: Box<[u64]>,
+    outlets: SmallVec<[Outlet; 1]>,
+    watchers: SmallVec<[Watcher; 2]>,
+    first_inlet: PackedOption<EdgeId>,
+    /// How many arrivals have been passed on.
+    settled: u32,
+    /// It holds one type for good, and so needs no outlets or watchers.
+    is_constant: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Arrival {
+    bits: u64,
+    index: u32,
+    /// `None` for a type that is there by definition.
+    edge: PackedOption<EdgeId>,
+}
+
+#[derive(Clone, Copy)]
+struct Outlet {
+    to: NodeId,
+    filter: FilterId,
+    edge: EdgeId,
+}
+
+struct Edge {
+    from: NodeId,
+    to: NodeId,
+    carrier: Carrier,
+    /// Its position among the outlets of `from`, if it is one.
+    outlet: u32,
+    previous_inlet: PackedOption<EdgeId>,
+    next_inlet: PackedOption<EdgeId>,
+    /// Whether some arrival may name it.
+    has_given: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Network {
+    nodes: Arena<NodeId, Node>,
+    edges: Arena<EdgeId, Edge>,
+    /// The nodes with arrivals to pass on.
+    changed: Vec<NodeId>,
+    /// The types taken from each node whose consequences are not yet taken, and those nodes in turn.
+    fresh_losses: FxHashMap<NodeId, Words>,
+    losers: VecDeque<NodeId>,
+    /// Every type taken so far in this update.
+    losses: FxHashMap<NodeId, Words>,
+    /// Counts the work of taking back, in about the units of [`Self::size`].
+    pub(super) effort: usize,
+}
+
+impl Node {
+    #[inline]
+    fn bits(&self, index: u32) -> u64 {
+        if self.dense.is_empty() {
+            let here = self.arrivals.iter().filter(|it| it.index == index);
+            return here.fold(0, |bits, it| bits | it.bits);
+        }
+        self.dense.get(index as usize).copied().unwrap_or(0)
+    }
+
+    fn arrive(&mut self, word: Word, edge: Option<EdgeId>) {
+        self.arrivals.push(Arrival { bits: word.bits, index: word.index, edge: edge.into() });
+        let unrecorded = match self.dense.is_empty() {
+            true if self.arrivals.len() <= FEW_ARRIVALS => return,
+            true => 0,
+            false => self.arrivals.len() - 1,
+        };
+        for arrival in &self.arrivals[unrecorded..] {
+            let index = arrival.index as usize;
+            if index >= self.dense.len() {
+                let mut dense = std::mem::take(&mut self.dense).into_vec();
+                dense.resize((index + 1).next_multiple_of(16), 0);
+                self.dense = dense.into();
+            }
+            self.dense[index] |= arrival.bits;
+        }
+    }
+}
+
+impl Arrival {
+    fn word(&self) -> Word {
+        Word { index: self.index, bits: self.bits }
+    }
+}
+
+impl Network {
+    pub(super) fn add_node(&mut self) -> NodeId {
+        self.nodes.insert(Node::default())
+    }
+
+    /// A node that holds `ty` whatever else happens.
+    pub(super) fn add_node_with(&mut self, ty: TypeId, is_constant: bool) -> NodeId {
+        let mut node = Node { settled: 1, is_constant, ..Node::default() };
+        node.arrive(Word::of(ty), None);
+        self.nodes.insert(node)
+    }
+
+    /// Frees a node that has no edges left, unless it is a constant or a global.
+    pub(super) fn release(&mut self, node: NodeId) {
+        if self.nodes[node].arrivals.is_empty() {
+            let freed = self.nodes.remove(node);
+            debug_assert!(freed.outlets.is_empty() && freed.first_inlet.is_none() && freed.watchers.is_empty());
+        }
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.nodes.len() + self.edges.len()
+    }
+
+    pub(super) fn constant(&self, node: NodeId) -> Option<TypeId> {
+        let node = &self.nodes[node];
+        node.is_constant.then(|| node.arrivals[0].word().types().next())?
+    }
+
+    pub(super) fn contents(&self, node: NodeId) -> Words {
+        let node = &self.nodes[node];
+        if node.dense.is_empty() {
+            return normalized(node.arrivals.iter().map(Arrival::word).collect());
+        }
+        let words = (0..).zip(&node.dense).map(|(index, &bits)| Word { index, bits });
+        words.filter(|it| !it.is_empty()).collect()
+    }
+
+    /// Adds a watcher, and gives the types that it will not otherwise hear of.
+    pub(super) fn watch(&mut self, id: NodeId, watcher: Watcher) -> Words {
+        let node = &mut self.nodes[id];
+        if !node.is_constant {
+            node.watchers.push(watcher);
+        }
+        match node.settled as usize {
+            all if all == node.arrivals.len() => self.contents(id),
+            some => normalized(node.arrivals[..some].iter().map(Arrival::word).collect()),
+        }
+    }
+
+    pub(super) fn unwatch(&mut self, node: NodeId, watcher: Watcher) {
+        let watchers = &mut self.nodes[node].watchers;
+        if let Some(at) = watchers.iter().rposition(|&it| it == watcher) {
+            watchers.swap_remove(at);
+        }
+    }
+
+    /// An edge with a filter carries types by itself, from now on.
+    pub(super) fn connect(&mut self, from: NodeId, to: NodeId, carrier: Carrier, types: &Types) -> EdgeId {
+        let next_inlet = self.nodes[to].first_inlet;
+        let (previous_inlet, outlet) = (None.into(), u32::MAX);
+        let edge = Edge { from, to, carrier, outlet, previous_inlet, next_inlet, has_given: false };
+        let edge = self.edges.insert(edge);
+        self.nodes[to].first_inlet = edge.into();
+        if let Some(next) = next_inlet.expand() {
+            self.edges[next].previous_inlet = edge.into();
+        }
+        let Carrier::Filter(filter) = carrier else { return edge };
+        let source = &mut self.nodes[from];
+        if !source.is_constant {
+            self.edges[edge].outlet = source.outlets.len() as u32;
+            source.outlets.push(Outlet { to, filter, edge });
+        }
+        if source.dense.is_empty() {
+            for at in 0..source.arrivals.len() {
+                self.offer(edge, to, types.pass(filter, self.nodes[from].arrivals[at].word()));
+            }
+        } else {
+            for index in 0..source.dense.len() {
+                let word = Word { index: index as u32, bits: self.nodes[from].dense[index] };
+                if !word.is_empty() {
+                    self.offer(edge, to, types.pass(filter, word));
+                }
+            }
+        }
+        edge
+    }
+
+    /// Sends types along an edge that a call carries.
+    #[inline]
+    pub(super) fn send(&mut self, edge: EdgeId, word: Word) {
+        self.offer(edge, self.edges[edge].to, word);
+    }
+
+    #[inline]
+    fn offer(&mut self, edge: EdgeId, to: NodeId, word: Word) {
+        let node = &mut self.nodes[to];
+        let new = word.and(!node.bits(word.index));
+        if !new.is_empty() {
+            if node.settled as usize == node.arrivals.len() {
+                self.changed.push(to);
+            }
+            node.arrive(new, Some(edge));
+            self.edges[edge].has_given = true;
+        }
+    }
+
+    pub(super) fn take_changed(&mut self) -> Vec<NodeId> {
+        std::mem::take(&mut self.changed)
+    }
+
+    /// Passes on a node's new types, and gives them with the watchers that have to hear of them.
+    pub(super) fn propagate(&mut self, id: NodeId, types: &Types, news: &mut Vec<Word>, watchers: &mut Vec<Watcher>) {
+        let node = &mut self.nodes[id];
+        news.clear();
+        news.extend(node.arrivals[node.settled as usize..].iter().map(Arrival::word));
+        let length = normalize(news);
+        news.truncate(length);
+        node.settled = node.arrivals.len() as u32;
+        watchers.clear();
+        watchers.extend_from_slice(&node.watchers);
+        let outlets = std::mem::take(&mut node.outlets);
+        for &Outlet { to, filter, edge } in &outlets {
+            for &word in news.iter() {
+                let word = types.pass(filter, word);
+                if !word.is_empty() {
+                    self.offer(edge, to, word);
+                }
+            }
+        }
+        self.nodes[id].outlets = outlets;
+    }
+
+    /// Removes an edge, and takes back what it was the first to bring.
+    pub(super) fn disconnect(&mut self, id: EdgeId) {
+        self.take_back(id, None);
+        let Edge { from, to, outlet, previous_inlet, next_inlet, .. } = self.edges.remove(id);
+        match previous_inlet.expand() {
+            Some(previous) => self.edges[previous].next_inlet = next_inlet,
+            None => self.nodes[to].first_inlet = next_inlet,
+        }
+        if let Some(next) = next_inlet.expand() {
+            self.edges[next].previous_inlet = previous_inlet;
+        }
+        let outlets = &mut self.nodes[from].outlets;
+        if outlet != u32::MAX {
+            outlets.swap_remove(outlet as usize);
+            if let Some(moved) = outlets.get(outlet as usize) {
+                self.edges[moved.edge].outlet = outlet;
+            }
+        }
+        self.effort += 2;
+    }
+
+    /// Takes back those of `types`, or of all types, that this edge was the first to bring.
+    pub(super) fn take_back(&mut self, id: EdgeId, types: Option<&[Word]>) {
+        let Edge { to, has_given: true, .. } = self.edges[id] else { return };
+        let Node { arrivals, dense, settled, .. } = &mut self.nodes[to];
+        let mut taken = Words::new();
+        for arrival in arrivals.iter_mut().filter(|it| it.edge == id.into()) {
+            let gone = arrival.word().and(types.map_or(!0, |it| bits_at(it, arrival.index)));
+            if !gone.is_empty() {
+                arrival.bits &= !gone.bits;
+                dense.get_mut(gone.index as usize).into_iter().for_each(|it| *it &= !gone.bits);
+                taken.push(gone);
+            }
+        }
+        self.effort += arrivals.len() / 64;
+        if taken.is_empty() {
+            return;
+        }
+        arrivals.retain(|it| it.bits != 0);
+        *settled = arrivals.len() as u32;
+        let fresh = self.fresh_losses.entry(to).or_default();
+        if fresh.is_empty() {
+            self.losers.push_back(to);
+        }
+        fresh.extend(taken);
+    }
+
+    /// Takes one node's lost types from the nodes that had them from it, and gives them with the
+    /// watchers that have to hear of them.
+    pub(super) fn propagate_loss(&mut self) -> Option<(Words, SmallVec<[Watcher; 2]>)> {
+        let node = self.losers.pop_front()?;
+        let lost = normalized(self.fresh_losses.remove(&node)?);
+        for at in 0..self.nodes[node].outlets.len() {
+            self.take_back(self.nodes[node].outlets[at].edge, Some(&lost));
+        }
+        self.effort += 1 + self.nodes[node].outlets.len() / 8;
+        self.losses.entry(node).or_default().extend_from_slice(&lost);
+        Some((lost, self.nodes[node].watchers.clone()))
+    }
+
+    /// Brings lost types back along the edges that remain. Gives the calls that may do so too.
+    pub(super) fn restore(&mut self, types: &Types) -> Vec<(CallId, Word)> {
+        let mut receivers = Vec::new();
+        self.fresh_losses = FxHashMap::default();
+        for (node, lost) in std::mem::take(&mut self.losses) {
+            let mut lost = normalized(lost);
+            let mut inlet = self.nodes[node].first_inlet;
+            while let Some(edge) = inlet.expand().filter(|_| !lost.is_empty()) {
+                let Edge { from, carrier, next_inlet, .. } = self.edges[edge];
+                lost.retain(|word| {
+                    let held = word.and(self.nodes[from].bits(word.index));
+                    match carrier {
+                        _ if held.is_empty() => {}
+                        Carrier::Call(call) => receivers.push((call, held)),
+                        Carrier::Filter(filter) => {
+                            let passed = types.pass(filter, held);
+                            self.offer(edge, node, passed);
+                            word.bits &= !passed.bits;
+                        }
+                    }
+                    !word.is_empty()
+                });
+                inlet = next_inlet;
+            }
+        }
+        receivers
+    }
+
+    /// Whether a node other than the type's own constant holds it.
+    pub(super) fn is_held(&self, ty: TypeId) -> bool {
+        let word = Word::of(ty);
+        let mut nodes = self.nodes.ids().map(|it| &self.nodes[it]);
+        nodes.any(|it| !it.is_constant && it.bits(word.index) & word.bits != 0)
+    }
+}

@@ -1,0 +1,181 @@
+//! Numbers for types, and filters as masks over those numbers.
+
+use quadra_ir::{EntityRef, PrimaryMap, Symbol};
+use rustc_hash::FxHashMap;
+
+use super::network::Word;
+use super::{FilterId, NodeId, TypeId};
+use crate::ty::{Filter, Rank, Standing, Ty};
+use crate::world::World;
+
+pub(super) struct Types {
+    infos: PrimaryMap<TypeId, Info>,
+    ids: FxHashMap<Ty, TypeId>,
+    masks: PrimaryMap<FilterId, Mask>,
+    filters: FxHashMap<Filter, FilterId>,
+    by_supertype: FxHashMap<Symbol, Vec<TypeId>>,
+    /// The types that pass filters of classes which they are not known to extend.
+    irregular: Vec<TypeId>,
+    /// The filters that pass types which do not extend their class.
+    negative: Vec<(Filter, FilterId)>,
+    /// The types that get templates of their own when an argument's set is split.
+    splittable: Mask,
+}
+
+pub(super) struct Info {
+    ty: Ty,
+    standing: Standing,
+    /// The node that holds this type alone.
+    pub(super) constant: Option<NodeId>,
+}
+
+/// A set of types that starts at its first word, since most filters pass a few neighbours.
+#[derive(Default)]
+struct Mask {
+    first: u32,
+    words: Vec<u64>,
+}
+
+impl Mask {
+    #[inline]
+    fn word(&self, index: u32) -> u64 {
+        self.words.get(index.wrapping_sub(self.first) as usize).copied().unwrap_or(0)
+    }
+
+    fn set(&mut self, ty: TypeId, is_member: bool) {
+        let Word { index, bits } = Word::of(ty);
+        if (self.word(index) & bits != 0) == is_member {
+            return;
+        }
+        if self.words.is_empty() {
+            self.first = index;
+        }
+        let missing = self.first.saturating_sub(index);
+        self.words.splice(..0, std::iter::repeat_n(0, missing as usize));
+        self.first -= missing;
+        let at = (index - self.first) as usize;
+        self.words.resize(self.words.len().max(at + 1), 0);
+        self.words[at] ^= bits;
+    }
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        Self {
+            infos: PrimaryMap::new(),
+            ids: FxHashMap::default(),
+            masks: PrimaryMap::from_iter([Mask::default()]),
+            filters: FxHashMap::default(),
+            by_supertype: FxHashMap::default(),
+            irregular: Vec::new(),
+            negative: Vec::new(),
+            splittable: Mask::default(),
+        }
+    }
+}
+
+impl Types {
+    /// It passes every filter, and so is in no mask.
+    pub(super) const NULL: TypeId = TypeId(0);
+    pub(super) const ANY: FilterId = FilterId(0);
+
+    pub(super) fn intern(&mut self, world: World, ty: Ty) -> TypeId {
+        if let Some(&known) = self.ids.get(&ty) {
+            return known;
+        }
+        let id = self.infos.push(Info { ty, standing: ty.standing(world), constant: None });
+        self.ids.insert(ty, id);
+        self.enter(world, id, false);
+        id
+    }
+
+    /// Moves a type that no set holds to another place in the hierarchy.
+    pub(super) fn restate(&mut self, world: World, id: TypeId, standing: Standing) {
+        self.infos[id].standing = standing;
+        self.enter(world, id, true);
+    }
+
+    /// The lists only name candidates, so a restated type may stay in those of its past.
+    fn enter(&mut self, world: World, id: TypeId, is_restated: bool) {
+        let Info { ty, ref standing, .. } = self.infos[id];
+        self.splittable.set(id, matches!(standing.rank, Rank::Null | Rank::Application));
+        standing.supertypes.iter().for_each(|&it| self.by_supertype.entry(it).or_default().push(id));
+        let is_irregular = standing.is_incomplete || ty == Ty::AnyArray;
+        self.irregular.extend(is_irregular.then_some(id));
+        let mut test = |filter: Filter, mask| self.masks[mask].set(id, filter.admits(&world, ty, standing));
+        if is_irregular || is_restated {
+            self.filters.iter().for_each(|(&filter, &mask)| test(filter, mask));
+        } else {
+            self.negative.iter().for_each(|&(filter, mask)| test(filter, mask));
+            for filter in standing.supertypes.iter().map(|&it| Filter::Instance(it)) {
+                self.filters.get(&filter).inspect(|&&mask| test(filter, mask));
+            }
+        }
+    }
+
+    pub(super) fn filter(&mut self, world: World, filter: Filter) -> FilterId {
+        if filter == Filter::Any {
+            return Self::ANY;
+        }
+        if let Some(&known) = self.filters.get(&filter) {
+            return known;
+        }
+        let mut mask = Mask::default();
+        let test = |id: TypeId| {
+            let Info { ty, standing, .. } = &self.infos[id];
+            mask.set(id, filter.admits(&world, *ty, standing));
+        };
+        if let Filter::Instance(name) = filter {
+            let subtypes = self.by_supertype.get(&name).into_iter().flatten();
+            subtypes.chain(&self.irregular).copied().for_each(test);
+        } else {
+            self.infos.keys().for_each(test);
+            self.negative.push((filter, self.masks.next_key()));
+        }
+        let id = self.masks.push(mask);
+        self.filters.insert(filter, id);
+        id
+    }
+
+    /// The part of `word` that passes.
+    #[inline]
+    pub(super) fn pass(&self, filter: FilterId, word: Word) -> Word {
+        if filter == Self::ANY {
+            return word;
+        }
+        word.and(self.masks[filter].word(word.index) | u64::from(word.index == 0))
+    }
+
+    /// The part of `word` that passes and is not null.
+    #[inline]
+    pub(super) fn pass_objects(&self, filter: FilterId, word: Word) -> Word {
+        self.pass(filter, word).and(!u64::from(word.index == 0))
+    }
+
+    /// The null and application classes of `word`, and the rest.
+    #[inline]
+    pub(super) fn split(&self, word: Word) -> (Word, Word) {
+        let splittable = self.splittable.word(word.index);
+        (word.and(splittable), word.and(!splittable))
+    }
+
+    pub(super) fn ty(&self, id: TypeId) -> Ty {
+        self.infos[id].ty
+    }
+
+    pub(super) fn standing(&self, id: TypeId) -> &Standing {
+        &self.infos[id].standing
+    }
+
+    pub(super) fn info(&mut self, id: TypeId) -> &mut Info {
+        &mut self.infos[id]
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        (0..self.infos.len()).map(TypeId::new)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = Ty> {
+        self.infos.values().map(|it| it.ty)
+    }
+}

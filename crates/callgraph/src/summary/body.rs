@@ -1,0 +1,393 @@
+//! The summary of a method's quads.
+
+use std::hash::BuildHasher;
+
+use quadra_ir::{
+    BlockId, Body, CallKind, ClassId, Const, Element, EntityRef, FieldId, FieldRef, Handlers, Kind,
+    LinkError, Loadable, MethodId, MethodRef, Op, Operand, Origin, Place, Provenance, QuadId,
+    Symbol, Type,
+};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::definitions::Definitions;
+use super::{Builder, Definition, Global, Part, Routine, Selector, Source, Summary, Value};
+use crate::SiteKind;
+use crate::models::{self, Hook, Model};
+use crate::ty::{Filter, Party, Ty};
+use crate::world::World;
+
+pub(super) fn summarize(world: World, method: MethodId) -> Summary {
+    // An edit has removed it, and its callers are about to go.
+    let Some(declared) = world.try_method(method) else { return Summary::default() };
+    let mut builder = Builder::for_method(world, method);
+    let lifted = declared.has_body().then(|| world.lift(method));
+    match &lifted {
+        Some(Ok(body)) => builder = Translation::new(builder, body).run(),
+        None if declared.flags.is_abstract() => {}
+        _ => {
+            models::without_code(&mut builder, method);
+            builder.end_site(0, Origin::new(0, None), SiteKind::Implicit);
+        }
+    }
+    let error = lifted.and_then(Result::err).map(Box::new);
+    Summary { error, ..builder.finish_as(Some(Routine::Method(method))) }
+}
+
+/// One body on its way to a summary.
+pub(crate) struct Translation<'a> {
+    pub(crate) out: Builder<'a>,
+    pub(crate) body: &'a Body,
+    /// The class of the method.
+    pub(crate) class: ClassId,
+    pub(crate) party: Party,
+    world: World<'a>,
+    definitions: Definitions<'a>,
+    results: Vec<Option<Value>>,
+    unions: FxHashMap<SmallVec<[Value; 4]>, Value>,
+    /// Where the exceptions go that meet each list of handlers.
+    protected: FxHashMap<&'a Handlers, Value>,
+}
+
+impl<'a> Translation<'a> {
+    fn new(out: Builder<'a>, body: &'a Body) -> Self {
+        let world = out.world;
+        let class = world.method_class(body.method());
+        Self {
+            out,
+            body,
+            class,
+            party: world.party(class),
+            world,
+            definitions: Definitions::new(body),
+            results: vec![None; body.quad_bound()],
+            unions: FxHashMap::default(),
+            protected: FxHashMap::default(),
+        }
+    }
+
+    fn run(mut self) -> Builder<'a> {
+        for id in self.body.quads() {
+            let quad = &self.body[id];
+            let start = self.out.step_count();
+            self.out.mark = (0, quad.origin.offset);
+            self.out.thrown = self.exceptions_of(&quad.handlers);
+            self.translate(id);
+            let kind = match quad.op {
+                Op::Call { kind, method, .. } => SiteKind::Call(kind, method),
+                Op::CallDynamic { .. } => SiteKind::Dynamic,
+                _ => SiteKind::Implicit,
+            };
+            self.out.end_site(start, quad.origin, kind);
+        }
+        self.out
+    }
+
+    fn translate(&mut self, id: QuadId) {
+        let op = &self.body[id].op;
+        match *op {
+            Op::New { class } => match self.world.resolve_class(class) {
+                Ok(class) => {
+                    self.initialize(class);
+                    self.out.new_object(class);
+                }
+                Err(error) => self.missing(id, &error, None),
+            },
+            Op::NewArray { class, .. } => {
+                self.out.instantiate(Ty::Object(self.world.class_ref_name(class)));
+            }
+            Op::NewMultiArray { class, ref lengths } => {
+                let outer = self.world.class_ref_name(class);
+                let classes = std::iter::successors(Some(outer), |&it| self.world.element_name(it));
+                let arrays: Vec<_> =
+                    classes.take(lengths.len()).map(|it| self.out.instantiate(Ty::Object(it))).collect();
+                arrays.windows(2).for_each(|pair| self.out.store(pair[0], Part::Element, pair[1]));
+            }
+            Op::InitClass { class } => {
+                self.world.resolve_class(class).into_iter().for_each(|it| self.initialize(it));
+            }
+            Op::Cast { class, value } => self.cast(id, self.world.class_ref_name(class), value),
+            Op::Call { kind, method, .. } => self.call(id, kind, method),
+            Op::CallDynamic { ref site, .. } => {
+                let result = self.world.prototype(site.ty).result;
+                models::link_dynamically(self, id, &site.bootstrap, result);
+            }
+            Op::LoadConstant { constant: Loadable::Dynamic(ref constant) } => {
+                models::link_dynamically(self, id, &constant.bootstrap, Some(constant.ty));
+            }
+            Op::LoadConstant { .. } => _ = self.result(id),
+            Op::Return { value: Some(value) } if self.body.kind(value) == Kind::Ref => {
+                self.values(id, value).into_iter().for_each(|it| self.out.flow(it, Value::RETURNED));
+            }
+            Op::Throw { exception } => {
+                let (filter, to) = (Filter::Instance(self.world.well_known().throwable), self.out.thrown);
+                for from in self.values(id, exception) {
+                    self.out.flow_through(from, filter, to);
+                }
+            }
+            // With no uses to follow, CHA and RTA meet a constant only here.
+            Op::Move { value: value @ Operand::Const(Const::String(_)) } => _ = self.value(id, value),
+            _ => op.heap_access().into_iter().for_each(|it| self.access(id, it.place, it.stored)),
+        }
+    }
+
+    fn initialize(&mut self, class: ClassId) {
+        self.out.initialize_from(class, Some(self.class));
+    }
+
+    fn cast(&mut self, id: QuadId, class: Symbol, operand: Operand) {
+        let from = self.value(id, operand);
+        let to = self.open_result(id);
+        to.inspect(|&to| self.out.flow_through(from, Filter::Instance(class), to));
+        if self.party == Party::User || models::follows_reflection(self, id, operand) {
+            self.out.call(Hook::Cast(class, self.party), &[from], to);
+        }
+    }
+
+    fn access(&mut self, id: QuadId, place: Place, stored: Option<Operand>) {
+        let (base, part) = match place {
+            Place::Element { element: Element::Ref, array, .. } => (array, Part::Element),
+            Place::Element { .. } => return,
+            Place::Field { field, .. } | Place::Static { field } => {
+                let Some(field) = self.link_field(id, field) else { return };
+                let base = if let Place::Field { object, .. } = place { object } else { Operand::NULL };
+                (base, Part::Field(field))
+            }
+        };
+        if let Some(stored) = stored {
+            if stored != Operand::NULL {
+                let (base, from) = (self.value(id, base), self.value(id, stored));
+                self.out.store(base, part, from);
+            }
+        } else if let Some(to) = self.open_result(id) {
+            let base = self.value(id, base);
+            self.out.load(base, part, to);
+        }
+    }
+
+    /// Links and initializes, and gives the field if its contents are followed.
+    fn link_field(&mut self, id: QuadId, field: FieldRef) -> Option<FieldId> {
+        let ty = self.world.field_ref_name(field).ty;
+        let is_static = self.body[id].op.triggers_initialization();
+        if !is_static && (ty.class_name().is_none() || self.party == Party::Jdk && !self.out.follows_values) {
+            // An object of the field's class exists, or the access is never reached.
+            self.result(id);
+            return None;
+        }
+        let field = self.world.resolve_field(field).inspect_err(|it| self.missing(id, it, Some(ty))).ok()?;
+        if is_static {
+            self.initialize(self.world.field_class(field));
+        }
+        self.result(id);
+        ty.class_name().filter(|_| self.fixed_contents(field).is_none()).map(|_| field)
+    }
+
+    fn call(&mut self, id: QuadId, kind: CallKind, method: MethodRef) {
+        let world = self.world;
+        let resolved = match kind {
+            CallKind::Special => world.select_special(self.class, method),
+            _ => world.resolve_method(method),
+        };
+        let args = self.operand_values(id);
+        let mut result = self.open_result(id);
+        let name = world.method_ref_name(method);
+        let callee = match resolved {
+            Ok(target) if world.method(target).flags.is_static() == kind.has_receiver() => return,
+            Ok(target) => {
+                if kind == CallKind::Static {
+                    self.initialize(world.method_class(target));
+                }
+                if let Some(to) = result
+                    && self.party == Party::User
+                    && !world.is_application_method(target)
+                {
+                    // No gap in the models may empty a product in the user's code.
+                    let null = self.out.null();
+                    self.out.flow(null, to);
+                }
+                result = models::at_call(self, id, target, result);
+                match kind.is_dispatched() {
+                    true => Selector::Virtual(method).into(),
+                    false => self.out.exactly(target),
+                }
+            }
+            Err(_) if models::is_object_constructor(world, name) => return,
+            Err(error) => {
+                self.missing(id, &error, world.prototype(name.signature.ty).result);
+                if !kind.is_dispatched() {
+                    return;
+                }
+                Selector::Virtual(method).into()
+            }
+        };
+        self.out.call_named(callee, &args, result);
+    }
+
+    /// The quad uses code that is not there: its operands escape, and its result is open.
+    fn missing(&mut self, id: QuadId, error: &LinkError, result: Option<Type>) {
+        let Some(gap) = models::gap_for(self.world, error).filter(|_| self.party == Party::User) else {
+            return;
+        };
+        self.out.call(Model::Gap(gap), &[], None);
+        let (args, to) = (self.operand_values(id), self.open_result(id));
+        let declared = models::declared_operands(self.world, &self.body[id].op);
+        models::call_missing_code(&mut self.out, args.into_iter().zip(declared), result.zip(to));
+    }
+
+    /// The values of a quad's reference operands.
+    pub(crate) fn operand_values(&mut self, id: QuadId) -> SmallVec<[Value; 4]> {
+        let (body, mut values) = (self.body, SmallVec::new());
+        body[id].op.for_each_operand(|operand| {
+            if body.kind(operand) == Kind::Ref {
+                values.push(self.value(id, operand));
+            }
+        });
+        values
+    }
+
+    /// The value of `operand` where the quad uses it.
+    pub(crate) fn value(&mut self, id: QuadId, operand: Operand) -> Value {
+        let values = self.values(id, operand);
+        if let [only] = values[..] {
+            return only;
+        }
+        let out = &mut self.out;
+        *self.unions.entry(values).or_insert_with_key(|values| out.union(values.iter().copied()))
+    }
+
+    fn values(&mut self, id: QuadId, operand: Operand) -> SmallVec<[Value; 4]> {
+        if !self.out.follows_values && operand.reg().is_some() {
+            return [self.out.local()][..].into();
+        }
+        let value = |definition| match definition {
+            Definition::Param(position) => Some(self.param(position as usize)),
+            Definition::Quad(id) => self.result(id),
+            Definition::Constant(constant) => Some(self.constant(constant)),
+        };
+        let definitions = self.definitions.at(id, operand);
+        let mut values: SmallVec<_> = definitions.into_iter().filter_map(value).collect();
+        values.sort_unstable();
+        values.dedup();
+        values
+    }
+
+    pub(crate) fn definitions(&self, id: QuadId, operand: Operand) -> SmallVec<[Definition; 2]> {
+        self.definitions.at(id, operand)
+    }
+
+    fn param(&mut self, position: usize) -> Value {
+        let declared = self.world.reference_params(self.body.method()).nth(position);
+        match declared.and_then(|it| self.fixed_type(self.class, it)) {
+            Some(ty) => self.out.constant(ty),
+            None => Value::param(position),
+        }
+    }
+
+    fn constant(&mut self, constant: Const) -> Value {
+        let Const::String(string) = constant else { return self.out.null() };
+        let is_heeded = self.party == Party::User && self.world.options().reflection;
+        let named = is_heeded.then(|| models::class_named(self.world, string)).flatten();
+        let plain = Ty::Object(self.world.well_known().string);
+        self.out.constant(named.map_or(plain, |it| Ty::Name(it, self.party)))
+    }
+
+    /// The one type that the JDK's variables of this declared class are taken to hold.
+    fn fixed_type(&self, owner: ClassId, declared: Symbol) -> Option<Ty> {
+        let is_fixed = self.world.setting.table.is_plain_data(declared) && self.world.party(owner) == Party::Jdk;
+        is_fixed.then_some(Ty::Object(declared))
+    }
+
+    fn fixed_contents(&self, field: FieldId) -> Option<Ty> {
+        let (owner, declared) = (self.world.field_class(field), self.world.field(field));
+        if declared.flags.is_static() && matches!(self.world.provenance(owner), Provenance::Companion(_)) {
+            // The one object of a lambda that captures nothing.
+            return Some(Ty::Object(self.world.class_symbol(owner)));
+        }
+        let name = declared.ty.class_name()?;
+        let is_literal = declared.constant.is_some() && declared.flags.is_final();
+        self.fixed_type(owner, name).or(is_literal.then_some(Ty::Object(name)))
+    }
+
+    /// The quad's result, if steps have to fill it.
+    pub(crate) fn open_result(&mut self, id: QuadId) -> Option<Value> {
+        self.result(id).filter(|&it| matches!(self.out.source(it), Source::Local { .. } | Source::Boundary(_)))
+    }
+
+    fn result(&mut self, id: QuadId) -> Option<Value> {
+        let quad = &self.body[id];
+        quad.result.filter(|&reg| self.body.kind(reg) == Kind::Ref)?;
+        if self.results[id.index()].is_none() {
+            let value = self.known_result(&quad.op).unwrap_or_else(|| {
+                let tag = FxBuildHasher.hash_one((std::mem::discriminant(&quad.op), quad.op.link()));
+                let mark = std::mem::replace(&mut self.out.mark, (tag as u32, quad.origin.offset));
+                let local = self.out.local();
+                self.out.mark = mark;
+                local
+            });
+            self.results[id.index()] = Some(value);
+        }
+        self.results[id.index()]
+    }
+
+    /// The result, if it is a constant or a global.
+    fn known_result(&mut self, op: &Op) -> Option<Value> {
+        let world = self.world;
+        let ty = match *op {
+            Op::New { class } | Op::NewArray { class, .. } | Op::NewMultiArray { class, .. } => {
+                Ty::Object(world.class_ref_name(class))
+            }
+            Op::LoadConstant { constant: Loadable::Dynamic(_) } => return None,
+            Op::LoadConstant { ref constant } => return Some(models::load_constant(self, constant)),
+            Op::Cast { class, .. } => self.fixed_type(self.class, world.class_ref_name(class))?,
+            Op::GetField { field, .. } | Op::GetStatic { field } => {
+                let field = world.resolve_field(field).ok()?;
+                let Some(ty) = self.fixed_contents(field) else { return self.out.global_field(field) };
+                ty
+            }
+            Op::Call { method, .. } => {
+                let result = world.prototype(world.method_ref_name(method).signature.ty).result?;
+                self.fixed_type(world.method_class(world.resolve_method(method).ok()?), result.class_name()?)?
+            }
+            _ => return None,
+        };
+        Some(self.out.constant(ty))
+    }
+
+    /// Sends exceptions to each handler that may take them, and the rest on to the caller.
+    fn exceptions_of(&mut self, handlers: &'a Handlers) -> Value {
+        if handlers.is_empty() || !self.out.follows_values {
+            return Value::THROWN;
+        }
+        if let Some(&known) = self.protected.get(handlers) {
+            return known;
+        }
+        let (raised, by_vm) = (self.out.local(), self.out.global(Global::VmExceptions));
+        self.protected.insert(handlers, raised);
+        let mut uncaught = raised;
+        for (position, handler) in handlers.iter().enumerate() {
+            let class = handler.class.map(|it| self.world.class_ref_name(it));
+            if let Some(caught) = self.catch_quad(handler.target).and_then(|it| self.result(it)) {
+                let filter = class.map_or(Filter::Any, Filter::Instance);
+                [uncaught, by_vm].into_iter().for_each(|it| self.out.flow_through(it, filter, caught));
+            }
+            let Some(class) = class else { break };
+            let is_last = position + 1 == handlers.len();
+            let rest = if is_last { Value::THROWN } else { self.out.local() };
+            self.out.flow_through(uncaught, Filter::Except(class), rest);
+            uncaught = rest;
+        }
+        raised
+    }
+
+    fn catch_quad(&self, handler: BlockId) -> Option<QuadId> {
+        let body = self.body;
+        let follow = |&block: &BlockId| match body.last_quad(block).map(|it| &body[it].op) {
+            Some(&Op::Goto { target }) => Some(target),
+            _ => body[block].next,
+        };
+        let blocks = std::iter::successors(Some(handler), follow).take(body.block_bound());
+        let mut quads = blocks.flat_map(|block| body[block].quads.iter().copied());
+        let first = quads.find(|&it| body[it].op == Op::Catch || body[it].op.may_throw())?;
+        (body[first].op == Op::Catch).then_some(first)
+    }
+}

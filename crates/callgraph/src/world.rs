@@ -1,0 +1,151 @@
+//! All that summaries may depend on: the program, the options and the application's hierarchy.
+
+use std::ops::Deref;
+
+use quadra_ir::{ClassId, Flags, LinkError, LoaderId, MethodId, Program, Signature, Symbol, Type};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::Options;
+use crate::models::Table;
+use crate::ty::Party;
+
+/// The part of a [`World`] that a graph keeps between edits.
+pub(crate) struct Setting {
+    pub(crate) options: Options,
+    pub(crate) table: Table,
+    /// The concrete application classes, by name, under each supertype's name and their own.
+    subtypes: FxHashMap<Symbol, Vec<ClassId>>,
+    /// The application's classes that have no package, whose names have no dot to know them by.
+    unpackaged: FxHashMap<Box<str>, Symbol>,
+}
+
+impl Setting {
+    pub(crate) fn new(program: &Program, options: Options) -> Self {
+        let table = Table::new(program);
+        let (subtypes, unpackaged) = Default::default();
+        let mut setting = Self { options, table, subtypes, unpackaged };
+        setting.index_application(program);
+        setting
+    }
+
+    pub(crate) fn index_application(&mut self, program: &Program) {
+        let hosts = program.application_classes();
+        let readable = hosts.par_iter().filter(|&&it| program.try_class(it).is_ok());
+        let classes: Vec<_> = readable
+            .flat_map_iter(|host| std::iter::once(host).chain(program.companions(*host)))
+            .filter(|&&class| is_concrete(program, class))
+            .map(|&class| (class, supertype_names(program, class)))
+            .collect();
+        self.subtypes.clear();
+        for (class, supertypes) in classes {
+            supertypes.into_iter().for_each(|it| self.subtypes.entry(it).or_default().push(class));
+        }
+        let unpackaged = hosts.into_iter().filter(|&it| program.package_name(it).is_empty());
+        self.unpackaged =
+            unpackaged.map(|it| (program.class_name(it).into(), program.class_symbol(it))).collect();
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct World<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) setting: &'a Setting,
+}
+
+impl Deref for World<'_> {
+    type Target = Program;
+
+    fn deref(&self) -> &Program {
+        self.program
+    }
+}
+
+impl<'a> World<'a> {
+    pub(crate) fn options(&self) -> &'a Options {
+        &self.setting.options
+    }
+
+    pub(crate) fn lookup(&self, name: Symbol) -> Result<ClassId, LinkError> {
+        self.resolve_class(self.class_ref(LoaderId::APP, name))
+    }
+
+    /// A class that a model names, if this JDK has it.
+    pub(crate) fn jdk_class(&self, name: &str) -> Option<ClassId> {
+        self.find_class(LoaderId::BOOT, name).ok()
+    }
+
+    /// The class that `Class.forName` would find under this name.
+    pub(crate) fn class_called(&self, text: &str) -> Option<Symbol> {
+        if !text.contains('.') {
+            return self.setting.unpackaged.get(text).copied();
+        }
+        let is_identifier = |part: &str| {
+            !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
+        };
+        let name = text.split('.').all(is_identifier).then(|| text.replace('.', "/"))?;
+        self.find_class(LoaderId::APP, &name).ok().map(|it| self.class_symbol(it))
+    }
+
+    pub(crate) fn application_subtypes(&self, name: Symbol) -> &'a [ClassId] {
+        self.setting.subtypes.get(&name).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn party(&self, class: ClassId) -> Party {
+        match self.class_loader(class) == LoaderId::BOOT && !self.class(class).is_application {
+            true => Party::Jdk,
+            false => Party::User,
+        }
+    }
+
+    pub(crate) fn is_concrete(&self, class: ClassId) -> bool {
+        is_concrete(self.program, class)
+    }
+
+    pub(crate) fn is_a(&self, class: ClassId, supertype: &str) -> bool {
+        self.ancestry(class).iter().any(|it| self.class_name(it) == supertype)
+    }
+
+    pub(crate) fn signature_of(&self, name: &str, descriptor: &str) -> Signature {
+        self.parse_signature(name, descriptor).expect("models have valid descriptors")
+    }
+
+    /// The methods with this name that the class itself declares.
+    pub(crate) fn methods_named(&self, class: ClassId, name: &str) -> Vec<MethodId> {
+        let methods = self.program.methods(class).iter().copied();
+        methods.filter(|&it| self.method_name(it) == name).collect()
+    }
+
+    /// The declared classes of a method's reference parameters, any receiver first.
+    pub(crate) fn reference_params(&self, method: MethodId) -> impl Iterator<Item = Symbol> + 'a {
+        let is_static = self.method(method).flags.is_static();
+        let receiver = (!is_static).then(|| self.class_symbol(self.method_class(method)));
+        let params = &self.program.prototype(self.signature(method).ty).params;
+        receiver.into_iter().chain(params.iter().filter_map(|it| it.class_name()))
+    }
+
+    pub(crate) fn result_type(&self, method: MethodId) -> Option<Type> {
+        self.prototype(self.signature(method).ty).result
+    }
+
+    /// The class of the elements, if `name` is an array of references.
+    pub(crate) fn element_name(&self, name: Symbol) -> Option<Symbol> {
+        self.component_type(name)?.class_name()
+    }
+}
+
+fn is_concrete(program: &Program, class: ClassId) -> bool {
+    !program.class(class).flags.intersects(Flags::ABSTRACT | Flags::INTERFACE)
+}
+
+/// The names of a class and of all that it extends or implements, missing classes too.
+pub(crate) fn supertype_names(program: &Program, class: ClassId) -> Vec<Symbol> {
+    let mut names = vec![program.class_symbol(class), program.well_known().object];
+    for ancestor in program.ancestry(class).iter() {
+        let declared = program.class(ancestor);
+        names.extend(declared.superclass.iter().chain(&declared.interfaces));
+    }
+    names.sort_unstable();
+    names.dedup();
+    names
+}
