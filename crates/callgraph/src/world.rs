@@ -42,8 +42,9 @@ impl Setting {
             supertypes.into_iter().for_each(|it| self.subtypes.entry(it).or_default().push(class));
         }
         let unpackaged = hosts.into_iter().filter(|&it| program.package_name(it).is_empty());
-        self.unpackaged =
-            unpackaged.map(|it| (program.class_name(it).into(), program.class_symbol(it))).collect();
+        self.unpackaged = unpackaged
+            .map(|it| (program.class_name(it).into(), program.class_symbol(it)))
+            .collect();
     }
 }
 

@@ -77,7 +77,7 @@ pub(crate) struct Report {
     pub(crate) methods: Vec<MethodPattern>,
     /// Write to this file rather than to standard output
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub(crate) output: Option<PathBuf>,
 }
 
 impl Report {

@@ -44,7 +44,10 @@ impl Session {
 
     /// Sums up the classes that the work so far has missed.
     pub(crate) fn warn_of_missing_classes(&self, loaded: &Loaded) {
-        let missing = loaded.missing_classes();
+        self.warn_of_missing(&loaded.missing_classes());
+    }
+
+    pub(crate) fn warn_of_missing(&self, missing: &[String]) {
         let mut names = missing[..missing.len().min(MISSING_CLASSES_SHOWN)].join(", ");
         if missing.len() > MISSING_CLASSES_SHOWN {
             names += &format!(" and {} more", missing.len() - MISSING_CLASSES_SHOWN);

@@ -15,6 +15,7 @@
 //! ```
 
 mod analyze;
+mod call_graph;
 mod compare;
 mod load;
 mod pattern;
@@ -24,6 +25,10 @@ mod slicing;
 
 pub use crate::analyze::{
     AnalysisKind, Fact, FactList, Facts, MAX_LISTED_FACTS, MAX_SOLUTION_BYTES, TooLarge,
+};
+pub use crate::call_graph::{
+    Build, BuildError, DeadCode, DeleteError, GraphRequest, Impact, Project, RootChoice, Roots,
+    RootsError, Update,
 };
 pub use crate::compare::{CountedBody, Execution, hottest_methods};
 pub use crate::load::{Loaded, Sources, SourcesError, TextFormat, read_imp};

@@ -120,7 +120,7 @@ pub fn read_imp(path: &Path) -> Result<ImpProgram, SourcesError> {
     read(path, quadra_imp::parse)
 }
 
-fn read<T, E: std::error::Error + Send + Sync + 'static>(
+pub(crate) fn read<T, E: std::error::Error + Send + Sync + 'static>(
     path: &Path,
     parse: impl FnOnce(&str) -> Result<T, E>,
 ) -> Result<T, SourcesError> {

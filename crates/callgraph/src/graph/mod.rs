@@ -38,7 +38,11 @@ impl CallGraph {
     }
 
     /// [`Self::build`], which now and then tells `progress` how many methods it has reached.
-    pub fn build_with_progress(program: &Program, options: Options, progress: &dyn Fn(usize)) -> Self {
+    pub fn build_with_progress(
+        program: &Program,
+        options: Options,
+        progress: &dyn Fn(usize),
+    ) -> Self {
         let setting = Setting::new(program, options);
         let world = World { program, setting: &setting };
         let solver = with_workers(world, |supply| Solver::new(Context { world, supply, progress }));
@@ -78,8 +82,10 @@ impl CallGraph {
 
     /// Why some reachable methods could not be lifted, sorted. They count as missing code.
     pub fn errors(&self) -> Vec<&LoadError> {
-        let reached = self.solver.summaries().filter(|it| it.0.method().is_some_and(|it| self.contains(it)));
-        let mut errors: Vec<_> = reached.filter_map(|(_, summary)| summary.error.as_deref()).collect();
+        let reached =
+            self.solver.summaries().filter(|it| it.0.method().is_some_and(|it| self.contains(it)));
+        let mut errors: Vec<_> =
+            reached.filter_map(|(_, summary)| summary.error.as_deref()).collect();
         errors.sort_by_cached_key(|it| it.to_string());
         errors
     }

@@ -45,22 +45,30 @@ impl CallGraph {
         tiers.into_iter().find_map(|sources| self.search(program, sources, &targets))
     }
 
-    fn search(&self, program: &Program, mut level: Vec<MethodId>, targets: &FxHashSet<MethodId>) -> Option<Chain> {
-        let mut reached_by: FxHashMap<_, Option<Hop>> = level.iter().map(|&it| (it, None)).collect();
+    fn search(
+        &self,
+        program: &Program,
+        mut level: Vec<MethodId>,
+        targets: &FxHashSet<MethodId>,
+    ) -> Option<Chain> {
+        let mut reached_by: FxHashMap<_, Option<Hop>> =
+            level.iter().map(|&it| (it, None)).collect();
         let mut seen_lists = FxHashSet::default();
         while !level.is_empty() {
             sort_by_name(program, &mut level);
             // Of equally short chains, people would rather read one through their own code.
             level.sort_by_key(|&it| !program.is_application_method(it));
             if let Some(&target) = level.iter().find(|it| targets.contains(it)) {
-                let hops = std::iter::successors(reached_by[&target], |hop| reached_by[&hop.caller]);
+                let hops =
+                    std::iter::successors(reached_by[&target], |hop| reached_by[&hop.caller]);
                 let mut hops: Vec<_> = hops.collect();
                 hops.reverse();
                 return Some(Chain { hops, target });
             }
             for caller in std::mem::take(&mut level) {
                 for site in self.sites(caller) {
-                    let lists = site.lists().into_iter().filter(|it| seen_lists.insert(it.as_ptr()));
+                    let lists =
+                        site.lists().into_iter().filter(|it| seen_lists.insert(it.as_ptr()));
                     for &callee in lists.flatten() {
                         reached_by.entry(callee).or_insert_with(|| {
                             level.push(callee);
@@ -77,7 +85,11 @@ impl CallGraph {
     /// A chain starts at its root, or at an initializer or constructor that has to run before it.
     ///
     /// This follows templates, so two roots that pass one method different classes are told apart.
-    pub fn roots_reaching(&self, program: &Program, targets: &[MethodId]) -> Vec<(MethodId, Chain)> {
+    pub fn roots_reaching(
+        &self,
+        program: &Program,
+        targets: &[MethodId],
+    ) -> Vec<(MethodId, Chain)> {
         let distances = self.distances_to(targets);
         let mut roots = self.options().roots.clone();
         sort_by_name(program, &mut roots);
@@ -109,17 +121,26 @@ impl CallGraph {
         distances
     }
 
-    fn descend(&self, program: &Program, entry: TemplateId, distance: u32, distances: &FxHashMap<TemplateId, u32>) -> Option<Chain> {
+    fn descend(
+        &self,
+        program: &Program,
+        entry: TemplateId,
+        distance: u32,
+        distances: &FxHashMap<TemplateId, u32>,
+    ) -> Option<Chain> {
         let (mut templates, mut methods) = (vec![entry], Vec::new());
         for distance in (0..=distance).rev() {
             let called = self.called_templates(templates).into_iter();
             templates = called.filter(|it| distances.get(it) == Some(&distance)).collect();
             let candidates = templates.iter().filter_map(|&it| self.solver.routine(it).method());
-            let method = candidates.min_by_key(|&it| (!program.is_application_method(it), program.show_method(it)))?;
+            let method = candidates
+                .min_by_key(|&it| (!program.is_application_method(it), program.show_method(it)))?;
             templates.retain(|&it| self.solver.routine(it) == Routine::Method(method));
             methods.push(method);
         }
-        let hops = methods.windows(2).map(|it| Some(hop(it[0], self.sites_reaching(it[0], it[1]).next()?)));
+        let hops = methods
+            .windows(2)
+            .map(|it| Some(hop(it[0], self.sites_reaching(it[0], it[1]).next()?)));
         Some(Chain { hops: hops.collect::<Option<_>>()?, target: methods.pop()? })
     }
 }

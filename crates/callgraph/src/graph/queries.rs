@@ -1,7 +1,9 @@
 //! Questions about methods and sites.
 
 use petgraph::graph::{DiGraph, NodeIndex};
-use quadra_ir::{Body, CallResolver, Certainty, HierarchyResolver, MethodId, Op, Program, QuadId, Targets};
+use quadra_ir::{
+    Body, CallResolver, Certainty, HierarchyResolver, MethodId, Op, Program, QuadId, Targets,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sites::by_offset;
@@ -57,12 +59,21 @@ impl CallGraph {
         let wanted: FxHashSet<_> = callees.iter().copied().collect();
         let templates = wanted.iter().flat_map(|&it| self.solver.templates_of(Routine::Method(it)));
         let callers = self.calling_templates(templates.copied());
-        let callers: FxHashSet<_> = callers.into_iter().filter_map(|it| self.solver.routine(it).method()).collect();
-        callers.into_iter().flat_map(|it| self.edges_from(it)).filter(|it| wanted.contains(&it.callee)).collect()
+        let callers: FxHashSet<_> =
+            callers.into_iter().filter_map(|it| self.solver.routine(it).method()).collect();
+        callers
+            .into_iter()
+            .flat_map(|it| self.edges_from(it))
+            .filter(|it| wanted.contains(&it.callee))
+            .collect()
     }
 
     /// The sites in `caller` that may run `callee`.
-    pub fn sites_reaching(&self, caller: MethodId, callee: MethodId) -> impl Iterator<Item = &CallSite> {
+    pub fn sites_reaching(
+        &self,
+        caller: MethodId,
+        callee: MethodId,
+    ) -> impl Iterator<Item = &CallSite> {
         self.sites(caller).iter().filter(move |it| it.may_run(callee))
     }
 
@@ -80,14 +91,16 @@ impl CallGraph {
         // A long list of callees is a node of its own, since CHA's sites share such lists.
         const LONG: usize = 4;
         let mut graph = DiGraph::<Option<MethodId>, ()>::new();
-        let nodes: FxHashMap<_, _> = self.methods().map(|it| (it, graph.add_node(Some(it)))).collect();
+        let nodes: FxHashMap<_, _> =
+            self.methods().map(|it| (it, graph.add_node(Some(it)))).collect();
         let mut lists = FxHashMap::default();
         for (&method, sites) in &self.sites {
             for list in sites.iter().flat_map(CallSite::lists) {
                 let mut from = nodes[&method];
                 if list.len() > LONG {
                     let count = graph.node_count();
-                    let shared = *lists.entry(list.as_ptr()).or_insert_with(|| graph.add_node(None));
+                    let shared =
+                        *lists.entry(list.as_ptr()).or_insert_with(|| graph.add_node(None));
                     graph.add_edge(from, shared, ());
                     from = shared;
                     if count == graph.node_count() {
@@ -103,7 +116,8 @@ impl CallGraph {
         let mut components: Vec<Vec<_>> =
             cycles.map(|it| it.into_iter().filter_map(|node| graph[node]).collect()).collect();
         components.iter_mut().for_each(|it| sort_by_name(program, it));
-        components.sort_by_cached_key(|it| (std::cmp::Reverse(it.len()), program.show_method(it[0])));
+        components
+            .sort_by_cached_key(|it| (std::cmp::Reverse(it.len()), program.show_method(it[0])));
         components
     }
 
@@ -125,12 +139,27 @@ impl CallGraph {
         figures
     }
 
+    /// The distinct gaps of all sites.
+    pub fn gaps(&self) -> Vec<Gap> {
+        let routines = self.solver.summaries().map(|it| it.0);
+        let gap = |it| if let Routine::Model(Model::Gap(gap)) = it { Some(gap) } else { None };
+        routines
+            .filter(|&it| gap(it).is_some() && !self.solver.templates_of(it).is_empty())
+            .filter_map(gap)
+            .collect()
+    }
+
     /// Each gap of each site, sorted by method and offset.
     pub fn unresolved(&self, program: &Program) -> Vec<Unresolved<'_>> {
-        let sites = self.sites.iter().flat_map(|(&method, sites)| sites.iter().map(move |it| (method, it)));
-        let gaps = sites.flat_map(|(method, site)| site.gaps().iter().map(move |&gap| Unresolved { method, site, gap }));
+        let sites =
+            self.sites.iter().flat_map(|(&method, sites)| sites.iter().map(move |it| (method, it)));
+        let gaps = sites.flat_map(|(method, site)| {
+            site.gaps().iter().map(move |&gap| Unresolved { method, site, gap })
+        });
         let mut all: Vec<_> = gaps.collect();
-        all.sort_by_cached_key(|it| (program.show_method(it.method), it.site.offset, it.gap.show(program)));
+        all.sort_by_cached_key(|it| {
+            (program.show_method(it.method), it.site.offset, it.gap.show(program))
+        });
         all.dedup_by_key(|it| (it.method, it.site.offset, it.gap));
         all
     }
@@ -145,13 +174,16 @@ impl CallResolver for CallGraph {
         let offset = body[quad].origin.offset;
         let kind = match body[quad].op {
             Op::Call { kind, method, .. } if kind.is_dispatched() => {
-                let is_final = program.resolve_method(method).is_ok_and(|it| program.is_final_method(it));
+                let is_final =
+                    program.resolve_method(method).is_ok_and(|it| program.is_final_method(it));
                 (!is_final).then_some(SiteKind::Call(kind, method))
             }
             _ => None,
         };
         let sites = self.sites(body.origin_method(quad));
-        let here = sites[sites.partition_point(|it| it.offset < offset)..].iter().take_while(|it| it.offset == offset);
+        let here = sites[sites.partition_point(|it| it.offset < offset)..]
+            .iter()
+            .take_while(|it| it.offset == offset);
         let sites: Vec<_> = here.filter(|it| Some(it.kind) == kind).collect();
         if sites.is_empty() {
             return HierarchyResolver.targets(program, body, quad);
@@ -160,7 +192,11 @@ impl CallResolver for CallGraph {
         sort_by_name(program, &mut methods);
         methods.dedup();
         // A virtual call has implicit callees where its receiver is a proxy, or it is reflective.
-        let is_whole = sites.iter().all(|it| it.gaps().is_empty() && it.implicit_callees().is_empty());
-        Targets { methods, certainty: if is_whole { Certainty::ClassPath } else { Certainty::Partial } }
+        let is_whole =
+            sites.iter().all(|it| it.gaps().is_empty() && it.implicit_callees().is_empty());
+        Targets {
+            methods,
+            certainty: if is_whole { Certainty::ClassPath } else { Certainty::Partial },
+        }
     }
 }

@@ -111,9 +111,12 @@ impl Gap {
 }
 
 /// The distinct callees at each offset.
-pub(super) fn by_offset(sites: &[CallSite]) -> impl Iterator<Item = (u32, std::borrow::Cow<'_, [MethodId]>)> {
+pub(super) fn by_offset(
+    sites: &[CallSite],
+) -> impl Iterator<Item = (u32, std::borrow::Cow<'_, [MethodId]>)> {
     sites.chunk_by(|a, b| a.offset == b.offset).map(|sites| {
-        let lists: SmallVec<[_; 2]> = sites.iter().flat_map(CallSite::lists).filter(|it| !it.is_empty()).collect();
+        let lists: SmallVec<[_; 2]> =
+            sites.iter().flat_map(CallSite::lists).filter(|it| !it.is_empty()).collect();
         let callees = match lists[..] {
             [only] => only.into(),
             _ => sorted(lists.concat()).into(),
@@ -162,7 +165,11 @@ impl Found {
             items.clear();
             shared
         }
-        Targets { named: share(&mut self.named), implied: share(&mut self.implied), gaps: share(&mut self.gaps) }
+        Targets {
+            named: share(&mut self.named),
+            implied: share(&mut self.implied),
+            gaps: share(&mut self.gaps),
+        }
     }
 }
 
@@ -200,7 +207,12 @@ impl<'s> Reader<'s> {
                 }
             }
             let targets = self.with_models(&mut models);
-            CallSite { offset: site.origin.offset, line: site.origin.line(), kind: site.kind, targets }
+            CallSite {
+                offset: site.origin.offset,
+                line: site.origin.line(),
+                kind: site.kind,
+                targets,
+            }
         });
         Some(sites.collect())
     }
@@ -237,8 +249,10 @@ impl<'s> Reader<'s> {
                     _ if !seen.insert((template, is_named)) => {}
                     _ => {
                         for (index, step) in solver.summary(template).steps.iter().enumerate() {
-                            let is_named = is_named && matches!(step, Step::Call(call) if call.is_named);
-                            pending.extend(solver.callees(template, index).map(|it| (it, is_named)));
+                            let is_named =
+                                is_named && matches!(step, Step::Call(call) if call.is_named);
+                            pending
+                                .extend(solver.callees(template, index).map(|it| (it, is_named)));
                         }
                     }
                 }

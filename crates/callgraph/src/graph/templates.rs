@@ -34,8 +34,10 @@ impl Template {
         let Self((method, tuple)) = self;
         let has_receiver = program.try_method(*method).is_some_and(|it| !it.flags.is_static());
         let params = &program.prototype(program.signature(*method).ty).params;
-        let count = params.iter().filter(|it| matches!(it, Type::Object(_))).count() + usize::from(has_receiver);
-        let class = |at: usize| tuple.get(at).copied().flatten().map_or("*".into(), |ty| ty.show(program));
+        let count = params.iter().filter(|it| matches!(it, Type::Object(_))).count()
+            + usize::from(has_receiver);
+        let class =
+            |at: usize| tuple.get(at).copied().flatten().map_or("*".into(), |ty| ty.show(program));
         let classes: Vec<_> = (0..count.max(tuple.len())).map(class).collect();
         format!("{} [{}]", program.show_method(*method), classes.join(", "))
     }
@@ -44,7 +46,10 @@ impl Template {
 impl CallGraph {
     /// A method's templates, sorted as they print. Under CHA and RTA a reachable method has one.
     pub fn templates(&self, program: &Program, method: MethodId) -> Vec<Template> {
-        self.sorted_templates(program, self.solver.templates_of(Routine::Method(method)).iter().copied())
+        self.sorted_templates(
+            program,
+            self.solver.templates_of(Routine::Method(method)).iter().copied(),
+        )
     }
 
     /// The templates that `template` may call, sorted as they print.
@@ -59,9 +64,12 @@ impl CallGraph {
 
     /// The offsets of the sites in `caller` that may run `callee`, ascending.
     pub fn template_sites_reaching(&self, caller: &Template, callee: &Template) -> Vec<u32> {
-        let (Some(caller), Some(callee)) = (self.find(caller), self.find(callee)) else { return Vec::new() };
+        let (Some(caller), Some(callee)) = (self.find(caller), self.find(callee)) else {
+            return Vec::new();
+        };
         let sites = self.solver.summary(caller).sites.iter().filter(|site| {
-            let called = site.steps.clone().flat_map(|step| self.solver.callees(caller, step as usize));
+            let called =
+                site.steps.clone().flat_map(|step| self.solver.callees(caller, step as usize));
             self.through_models(called.collect(), |it| self.direct_callees(it)).contains(&callee)
         });
         let mut offsets: Vec<_> = sites.map(|it| it.origin.offset).collect();
@@ -85,10 +93,12 @@ impl CallGraph {
     pub fn digests(&self, program: &Program) -> BTreeMap<String, u64> {
         let solver = &self.solver;
         let types: Vec<_> = solver.types().map(|it| hash(it.show(program))).collect();
-        let named = solver.templates().filter_map(|id| Some((id, Template(solver.key(id)?).show(program))));
+        let named =
+            solver.templates().filter_map(|id| Some((id, Template(solver.key(id)?).show(program))));
         let names: FxHashMap<_, _> = named.collect();
         let of_set = |numbers: Vec<usize>| sum(numbers.into_iter().map(|it| types[it]));
-        let globals: FxHashMap<_, _> = solver.globals().map(|(global, set)| (global, of_set(set))).collect();
+        let globals: FxHashMap<_, _> =
+            solver.globals().map(|(global, set)| (global, of_set(set))).collect();
         let digest = |id| {
             let summary = solver.summary(id);
             let sets = (0..summary.values.len()).map(|value| match summary.values[value] {
@@ -97,15 +107,21 @@ impl CallGraph {
                 Source::Boundary(_) if solver.is_exact(id, value) => 0,
                 _ => sum(solver.type_numbers(id, value).map(|it| types[it])),
             });
-            let callees = (0..summary.steps.len()).map(|step| sum(solver.callees(id, step).map(|it| hash(names.get(&it)))));
+            let callees = (0..summary.steps.len())
+                .map(|step| sum(solver.callees(id, step).map(|it| hash(names.get(&it)))));
             hash(sets.chain(callees).collect::<Vec<_>>())
         };
         names.par_iter().map(|(&id, name)| (name.clone(), digest(id))).collect()
     }
 
     fn types_of(&self, program: &Program, template: &Template, value: Value) -> Vec<String> {
-        let numbers = self.find(template).into_iter().flat_map(|it| self.solver.type_numbers(it, value.index()));
-        let types = numbers.map(|it| self.solver.ty(it)).filter(|&it| value != Value::THROWN || it != Ty::Null);
+        let numbers = self
+            .find(template)
+            .into_iter()
+            .flat_map(|it| self.solver.type_numbers(it, value.index()));
+        let types = numbers
+            .map(|it| self.solver.ty(it))
+            .filter(|&it| value != Value::THROWN || it != Ty::Null);
         let mut names: Vec<_> = types.map(|it| it.show(program)).collect();
         names.sort_unstable();
         names
@@ -116,8 +132,13 @@ impl CallGraph {
         candidates.iter().copied().find(|&it| self.solver.key(it).as_ref() == Some(&template.0))
     }
 
-    fn sorted_templates(&self, program: &Program, ids: impl IntoIterator<Item = TemplateId>) -> Vec<Template> {
-        let mut templates: Vec<_> = ids.into_iter().filter_map(|it| self.solver.key(it)).map(Template).collect();
+    fn sorted_templates(
+        &self,
+        program: &Program,
+        ids: impl IntoIterator<Item = TemplateId>,
+    ) -> Vec<Template> {
+        let mut templates: Vec<_> =
+            ids.into_iter().filter_map(|it| self.solver.key(it)).map(Template).collect();
         templates.sort_by_cached_key(|it| it.show(program));
         templates
     }
@@ -130,18 +151,28 @@ impl CallGraph {
         (0..steps).flat_map(move |step| self.solver.callees(template, step))
     }
 
-    pub(super) fn called_templates(&self, from: impl IntoIterator<Item = TemplateId>) -> FxHashSet<TemplateId> {
+    pub(super) fn called_templates(
+        &self,
+        from: impl IntoIterator<Item = TemplateId>,
+    ) -> FxHashSet<TemplateId> {
         let next = |it| self.direct_callees(it);
         self.through_models(from.into_iter().flat_map(next).collect(), next)
     }
 
-    pub(super) fn calling_templates(&self, to: impl IntoIterator<Item = TemplateId>) -> FxHashSet<TemplateId> {
+    pub(super) fn calling_templates(
+        &self,
+        to: impl IntoIterator<Item = TemplateId>,
+    ) -> FxHashSet<TemplateId> {
         let next = |it| self.solver.callers(it);
         self.through_models(to.into_iter().flat_map(next).collect(), next)
     }
 
     /// `pending`, and all that `next` leads to from the models among them.
-    fn through_models<I: Iterator<Item = TemplateId>>(&self, mut pending: Vec<TemplateId>, next: impl Fn(TemplateId) -> I) -> FxHashSet<TemplateId> {
+    fn through_models<I: Iterator<Item = TemplateId>>(
+        &self,
+        mut pending: Vec<TemplateId>,
+        next: impl Fn(TemplateId) -> I,
+    ) -> FxHashSet<TemplateId> {
         let mut seen = FxHashSet::default();
         while let Some(template) = pending.pop() {
             if seen.insert(template) && self.solver.routine(template).method().is_none() {

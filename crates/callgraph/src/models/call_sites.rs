@@ -1,6 +1,8 @@
 //! The models that work at a call, where its own arguments and constants can be seen.
 
-use quadra_ir::{Bootstrap, Const, Handle, Kind, Loadable, MethodId, Op, Operand, QuadId, Symbol, Type};
+use quadra_ir::{
+    Bootstrap, Const, Handle, Kind, Loadable, MethodId, Op, Operand, QuadId, Symbol, Type,
+};
 
 use super::table::{AtCall, Reflective};
 use super::{Hook, Model, call_missing_code, class_named, declared_operands, serialization};
@@ -10,9 +12,16 @@ use crate::ty::{Face, Member, Party, Ty, Uncast};
 
 /// Adds the model of a call of `callee`, if it has one. The call itself is still made: this gives
 /// where its result is to go, which is nowhere if the model knows better.
-pub(crate) fn at_call(code: &mut Translation, quad: QuadId, callee: MethodId, result: Option<Value>) -> Option<Value> {
+pub(crate) fn at_call(
+    code: &mut Translation,
+    quad: QuadId,
+    callee: MethodId,
+    result: Option<Value>,
+) -> Option<Value> {
     let (world, body) = (code.out.world, code.body);
-    let (Some(model), Op::Call { args, .. }) = (world.setting.table.at_call(world, body.method(), callee), &body[quad].op) else {
+    let (Some(model), Op::Call { args, .. }) =
+        (world.setting.table.at_call(world, body.method(), callee), &body[quad].op)
+    else {
         return result;
     };
     let to = result.unwrap_or_else(|| code.out.local());
@@ -26,10 +35,15 @@ pub(crate) fn follows_reflection(code: &Translation, quad: QuadId, operand: Oper
     let (world, body) = (code.out.world, code.body);
     let is_reflective = |id: QuadId| {
         let Op::Call { method, .. } = body[id].op else { return false };
-        let model = world.resolve_method(method).ok().and_then(|it| world.setting.table.at_call(world, body.method(), it));
+        let model = world
+            .resolve_method(method)
+            .ok()
+            .and_then(|it| world.setting.table.at_call(world, body.method(), it));
         matches!(model, Some(AtCall::Reflective(Reflective::NewInstance | Reflective::NewProxy)))
     };
-    code.definitions(quad, operand).iter().any(|it| matches!(*it, Definition::Quad(id) if is_reflective(id)))
+    code.definitions(quad, operand)
+        .iter()
+        .any(|it| matches!(*it, Definition::Quad(id) if is_reflective(id)))
 }
 
 pub(crate) fn load_constant(code: &mut Translation, constant: &Loadable) -> Value {
@@ -41,7 +55,9 @@ pub(crate) fn load_constant(code: &mut Translation, constant: &Loadable) -> Valu
         Loadable::MethodType(_) => Ty::Object(world.symbol("java/lang/invoke/MethodType")),
         Loadable::Handle(handle) if heeded => {
             let (class, name) = match handle {
-                Handle::Field(_, it) => (world.field_ref_name(it).class, world.field_ref_name(it).name),
+                Handle::Field(_, it) => {
+                    (world.field_ref_name(it).class, world.field_ref_name(it).name)
+                }
                 Handle::Method(_, it) | Handle::Constructor(it) => {
                     (world.method_ref_name(it).class, world.method_ref_name(it).signature.name)
                 }
@@ -58,7 +74,12 @@ pub(crate) fn load_constant(code: &mut Translation, constant: &Loadable) -> Valu
 
 /// A call site or constant with a bootstrap method of its own. That runs, and so does the handle
 /// in any call site that it returns. What else happens is unknown.
-pub(crate) fn link_dynamically(code: &mut Translation, quad: QuadId, bootstrap: &Bootstrap, ty: Option<Type>) {
+pub(crate) fn link_dynamically(
+    code: &mut Translation,
+    quad: QuadId,
+    bootstrap: &Bootstrap,
+    ty: Option<Type>,
+) {
     let world = code.out.world;
     let (args, result) = (code.operand_values(quad), code.open_result(quad));
     let constants: Vec<_> = bootstrap.arguments.iter().map(|it| load_constant(code, it)).collect();
@@ -77,7 +98,11 @@ pub(crate) fn link_dynamically(code: &mut Translation, quad: QuadId, bootstrap: 
     out.initialize(world.method_class(method));
     let linked = out.result_of(out.exactly(method), &given);
     let target = world.jdk_class("java/lang/invoke/CallSite").and_then(|class| {
-        world.find_field(class, world.symbol("target"), Type::Object(world.well_known().method_handle))
+        world.find_field(
+            class,
+            world.symbol("target"),
+            Type::Object(world.well_known().method_handle),
+        )
     });
     if let Some(target) = target.filter(|_| world.options().reflection) {
         let (handles, merged) = (out.union([constants]), out.union(args));
@@ -125,7 +150,9 @@ impl<'a> CallSite<'_, 'a> {
                 self.code.out.store(array, Part::Element, value);
             }
             AtCall::Raw | AtCall::VarHandle => return self.raw_access(model == AtCall::VarHandle),
-            AtCall::StaticBase => self.give(Ty::Statics(world.class_symbol(world.host(self.code.class)))),
+            AtCall::StaticBase => {
+                self.give(Ty::Statics(world.class_symbol(world.host(self.code.class))))
+            }
             AtCall::EnumConstants => {
                 let class = self.arg(0)?;
                 let out = &mut self.code.out;
@@ -136,7 +163,9 @@ impl<'a> CallSite<'_, 'a> {
                 self.code.out.store(to, Part::Element, constants);
             }
             AtCall::Annotation if self.code.party == Party::Jdk => return None,
-            AtCall::Annotation => self.give(Ty::Unknown(world.symbol("java/lang/annotation/Annotation"))),
+            AtCall::Annotation => {
+                self.give(Ty::Unknown(world.symbol("java/lang/annotation/Annotation")))
+            }
             AtCall::Reflective(model) => return self.reflect(model),
         }
         Some(true)
@@ -147,7 +176,10 @@ impl<'a> CallSite<'_, 'a> {
         match model {
             Reflective::ForName | Reflective::LoadClass => {
                 let name = self.named(self.position_of(world.well_known().string)?)?;
-                self.hook(Hook::ForName { initializes: model == Reflective::ForName, party }, &[name]);
+                self.hook(
+                    Hook::ForName { initializes: model == Reflective::ForName, party },
+                    &[name],
+                );
             }
             Reflective::NewInstance => {
                 let by = (self.args.len() > 1).then_some(Face::Constructor);
@@ -160,7 +192,9 @@ impl<'a> CallSite<'_, 'a> {
                 let class = self.named(1)?;
                 self.hook(Hook::Allocate, &[class]);
             }
-            Reflective::Member(face) => self.look_up(face, 0, (face != Face::Constructor).then_some(1))?,
+            Reflective::Member(face) => {
+                self.look_up(face, 0, (face != Face::Constructor).then_some(1))?
+            }
             Reflective::Members(_) if party == Party::Jdk => return None,
             Reflective::Members(face) => {
                 let class = self.named(0)?;
@@ -172,14 +206,21 @@ impl<'a> CallSite<'_, 'a> {
             Reflective::FindHandle => self.look_up(Face::Handle, 1, Some(2))?,
             Reflective::FindConstructor => {
                 let class = self.named(1)?;
-                self.hook(Hook::Lookup(Face::Handle, Some(world.well_known().init), party), &[class]);
+                self.hook(
+                    Hook::Lookup(Face::Handle, Some(world.well_known().init), party),
+                    &[class],
+                );
             }
             Reflective::Invoke => {
                 let args = [self.arg(0)?, self.arg(1)?, self.merged_elements(2)];
                 self.hook(Hook::Use(Face::Method, party), &args);
             }
             Reflective::GetField | Reflective::SetField => {
-                let args = [self.arg(0)?, self.arg(1)?, self.arg(2).unwrap_or_else(|| self.code.out.null())];
+                let args = [
+                    self.arg(0)?,
+                    self.arg(1)?,
+                    self.arg(2).unwrap_or_else(|| self.code.out.null()),
+                ];
                 self.hook(Hook::Use(Face::Field, party), &args);
             }
             Reflective::Unreflect => {
@@ -191,7 +232,11 @@ impl<'a> CallSite<'_, 'a> {
             Reflective::AdaptHandle => {
                 let all = self.merged_from(0);
                 let out = &mut self.code.out;
-                out.flow_through(all, crate::ty::Filter::Instance(world.well_known().method_handle), to);
+                out.flow_through(
+                    all,
+                    crate::ty::Filter::Instance(world.well_known().method_handle),
+                    to,
+                );
                 if party == Party::User {
                     out.flow_to_global(all, Global::ReflectiveArguments);
                 }
@@ -201,7 +246,8 @@ impl<'a> CallSite<'_, 'a> {
                 let out = &mut self.code.out;
                 let bound = out.global(Global::ReflectiveArguments);
                 out.flow(bound, merged);
-                let result = out.result_of(Hook::Use(Face::Handle, party), &[handle, merged, merged]);
+                let result =
+                    out.result_of(Hook::Use(Face::Handle, party), &[handle, merged, merged]);
                 self.convert(result);
             }
             Reflective::NewProxy => self.new_proxy()?,
@@ -221,7 +267,9 @@ impl<'a> CallSite<'_, 'a> {
                     self.code.out.call(Model::Serialize, &[], None);
                 }
             }
-            Reflective::ReadObject if party == Party::User => self.code.out.call(Model::Deserialize, &[], Some(to)),
+            Reflective::ReadObject if party == Party::User => {
+                self.code.out.call(Model::Deserialize, &[], Some(to))
+            }
             Reflective::ReadObject => {
                 let read = self.code.out.global(Global::Deserialized);
                 self.code.out.flow(read, to);
@@ -259,25 +307,33 @@ impl<'a> CallSite<'_, 'a> {
     /// The operations that define `operand`, if quads alone do.
     fn makers(&self, quad: QuadId, operand: Operand) -> Option<Vec<(QuadId, &'a Op)>> {
         let body = self.code.body;
-        let maker = |it| if let Definition::Quad(id) = it { Some((id, &body[id].op)) } else { None };
+        let maker =
+            |it| if let Definition::Quad(id) = it { Some((id, &body[id].op)) } else { None };
         self.code.definitions(quad, operand).into_iter().map(maker).collect()
     }
 
     /// The strings that `operand` may be, if all are constants.
     fn strings(&self, operand: Operand) -> Option<Vec<quadra_ir::StringId>> {
-        let string = |it| if let Definition::Constant(Const::String(it)) = it { Some(it) } else { None };
+        let string =
+            |it| if let Definition::Constant(Const::String(it)) = it { Some(it) } else { None };
         self.code.definitions(self.quad, operand).into_iter().map(string).collect()
     }
 
     /// An argument that is a class or its name. Constants count even in the JDK, which otherwise
     /// does not tell them apart.
     fn named(&mut self, position: usize) -> Option<Value> {
-        let (world, party, operand) = (self.code.out.world, self.code.party, *self.args.get(position)?);
+        let (world, party, operand) =
+            (self.code.out.world, self.code.party, *self.args.get(position)?);
         let names = self.strings(operand).map(|strings| {
-            strings.into_iter().filter_map(|it| Some(Ty::Name(class_named(world, it)?, party))).collect()
+            strings
+                .into_iter()
+                .filter_map(|it| Some(Ty::Name(class_named(world, it)?, party)))
+                .collect()
         });
         let literal = |(_, op): (_, &Op)| match *op {
-            Op::LoadConstant { constant: Loadable::Class(it) } => Some(Ty::Mirror(world.class_ref_name(it), party)),
+            Op::LoadConstant { constant: Loadable::Class(it) } => {
+                Some(Ty::Mirror(world.class_ref_name(it), party))
+            }
             _ => None,
         };
         let literals = || self.makers(self.quad, operand)?.into_iter().map(literal).collect();
@@ -299,7 +355,9 @@ impl<'a> CallSite<'_, 'a> {
     fn is_empty_array(&self, operand: Operand) -> bool {
         let body = self.code.body;
         self.code.definitions(self.quad, operand).into_iter().all(|it| match it {
-            Definition::Quad(id) => matches!(body[id].op, Op::NewArray { length, .. } if length == 0.into()),
+            Definition::Quad(id) => {
+                matches!(body[id].op, Op::NewArray { length, .. } if length == 0.into())
+            }
             other => other == Definition::Constant(Const::Null),
         })
     }
@@ -323,7 +381,10 @@ impl<'a> CallSite<'_, 'a> {
 
     /// Casts a value to the class that this call, which may be signature polymorphic, returns.
     fn convert(&mut self, value: Value) {
-        let (world, Op::Call { method, .. }) = (self.code.out.world, &self.code.body[self.quad].op) else { return };
+        let (world, Op::Call { method, .. }) = (self.code.out.world, &self.code.body[self.quad].op)
+        else {
+            return;
+        };
         match world.prototype(world.method_ref_name(*method).signature.ty).result {
             Some(Type::Object(class)) if class != world.well_known().object => {
                 self.code.out.flow_through(value, crate::ty::Filter::Instance(class), self.to);
@@ -356,11 +417,21 @@ impl<'a> CallSite<'_, 'a> {
             match *op {
                 Op::LoadConstant { constant: Loadable::Class(class) } => {
                     let name = world.class_ref_name(class);
-                    self.give(Ty::Object(if is_component { world.array_name(Type::Object(name)) } else { name }));
+                    self.give(Ty::Object(if is_component {
+                        world.array_name(Type::Object(name))
+                    } else {
+                        name
+                    }));
                 }
                 Op::Call { method, ref args, .. } => {
-                    match (world.text(world.method_ref_name(method).signature.name), &args[..], is_component) {
-                        ("getComponentType" | "componentType", &[class], true) => self.known_array(id, class, false)?,
+                    match (
+                        world.text(world.method_ref_name(method).signature.name),
+                        &args[..],
+                        is_component,
+                    ) {
+                        ("getComponentType" | "componentType", &[class], true) => {
+                            self.known_array(id, class, false)?
+                        }
                         ("getClass", &[array], false) => {
                             let array = self.code.value(id, array);
                             self.code.out.flow(array, self.to);
@@ -392,7 +463,9 @@ impl<'a> CallSite<'_, 'a> {
         };
         let base = match moves_references.then_some(self.args.len() > 1 + values)? {
             true => self.arg(1)?,
-            false => self.code.out.constant(Ty::Statics(world.class_symbol(world.host(self.code.class)))),
+            false => {
+                self.code.out.constant(Ty::Statics(world.class_symbol(world.host(self.code.class))))
+            }
         };
         if let Some(value) = self.arg(self.args.len() - 1).filter(|_| values > 0) {
             self.code.out.call(Hook::RawStore, &[base, value], None);

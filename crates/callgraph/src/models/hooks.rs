@@ -21,11 +21,18 @@ pub(crate) enum Hook {
     /// Writes any field or element: the value.
     RawStore,
     /// Finds the class that a string names.
-    ForName { initializes: bool, party: Party },
+    ForName {
+        initializes: bool,
+        party: Party,
+    },
     /// Finds a class's members with this name, or any.
     Lookup(Face, Option<Symbol>, Party),
     /// Constructs by a class or a constructor: the arguments, merged.
-    Construct { by: Option<Face>, has_arguments: bool, party: Party },
+    Construct {
+        by: Option<Face>,
+        has_arguments: bool,
+        party: Party,
+    },
     /// Makes an object of a class with no constructor.
     Allocate,
     /// Uses a method, field or handle: the receiver, then the arguments or value, merged.
@@ -73,19 +80,31 @@ impl Hook {
     fn applies(self, world: World, ty: Ty) -> bool {
         let is_users = |name| world.lookup(name).is_ok_and(|it| world.party(it) == Party::User);
         match (self, ty) {
-            (Self::Escape(_), Ty::Object(name)) => is_users(name) || world.element_name(name).is_some(),
+            (Self::Escape(_), Ty::Object(name)) => {
+                is_users(name) || world.element_name(name).is_some()
+            }
             (Self::UseOwn(..), Ty::Object(name)) => is_users(name),
             (Self::Cast(_, party), Ty::Uncast(_, maker)) => party == maker,
             (Self::Cast(_, party), Ty::Unknown(_)) => party == Party::User,
             (Self::EnumValues, Ty::Mirror(..)) | (Self::Write | Self::Read, Ty::Object(_)) => true,
-            (Self::Escape(_) | Self::UseOwn(..) | Self::Cast(..) | Self::EnumValues | Self::Write | Self::Read, _) => false,
+            (
+                Self::Escape(_)
+                | Self::UseOwn(..)
+                | Self::Cast(..)
+                | Self::EnumValues
+                | Self::Write
+                | Self::Read,
+                _,
+            ) => false,
             _ => true,
         }
     }
 
     pub(crate) fn summarize(self, world: World, ty: Ty) -> Summary {
         let mut builder = match self {
-            Self::Call(method) => Builder::new(world, open_world::declared_arguments(world, method, true)),
+            Self::Call(method) => {
+                Builder::new(world, open_world::declared_arguments(world, method, true))
+            }
             _ => Builder::with_arity(world, 3),
         };
         let out = &mut builder;
@@ -101,9 +120,13 @@ impl Hook {
             },
             Self::RawLoad => runtime::raw_access(out, ty, false),
             Self::RawStore => runtime::raw_access(out, ty, true),
-            Self::ForName { initializes, party } => reflection::for_name(out, ty, initializes, party),
+            Self::ForName { initializes, party } => {
+                reflection::for_name(out, ty, initializes, party)
+            }
             Self::Lookup(face, name, party) => reflection::look_up(out, ty, face, name, party),
-            Self::Construct { has_arguments, party, .. } => reflection::construct(out, ty, has_arguments, party),
+            Self::Construct { has_arguments, party, .. } => {
+                reflection::construct(out, ty, has_arguments, party)
+            }
             Self::Allocate => reflection::allocate(out, ty),
             Self::Use(_, party) => reflection::use_member(out, ty, party),
             Self::UseOwn(face, name) => reflection::use_own(out, ty, face, name),

@@ -72,7 +72,9 @@ pub(crate) fn summarize(world: World, model: Model) -> Summary {
         Model::Deserialize => serialization::deserialize(out),
         Model::Gap(_) => {}
         Model::AnyReceiver(selector) => {
-            if world.options().algorithm == Algorithm::Cha && matches!(selector, Selector::Virtual(_)) {
+            if world.options().algorithm == Algorithm::Cha
+                && matches!(selector, Selector::Virtual(_))
+            {
                 out.call(Model::Subtypes(selector.receiver_class(world)), &[], None);
             }
             out.select_among_all(selector);

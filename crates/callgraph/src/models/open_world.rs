@@ -198,7 +198,9 @@ fn callbacks(world: World, class: ClassId) -> Vec<MethodId> {
     let declared = known.flat_map(|it| world.program.methods(it)).copied().filter(is_virtual);
     let mut seen = FxHashSet::default();
     let selected = declared.filter_map(|it| world.select_method(class, it).ok());
-    selected.filter(|&it| world.party(world.method_class(it)) == Party::User && seen.insert(it)).collect()
+    selected
+        .filter(|&it| world.party(world.method_class(it)) == Party::User && seen.insert(it))
+        .collect()
 }
 
 /// What a failure to link leaves unknown. With the classes all there, the JVM would just throw.
@@ -219,7 +221,11 @@ pub(crate) fn is_object_constructor(world: World, method: MethodName) -> bool {
     world.class_ref_name(method.class) == names.object && method.signature.name == names.init
 }
 
-pub(super) fn declared_arguments(world: World, method: MethodRef, has_receiver: bool) -> Vec<Symbol> {
+pub(super) fn declared_arguments(
+    world: World,
+    method: MethodRef,
+    has_receiver: bool,
+) -> Vec<Symbol> {
     let MethodName { class, signature, .. } = world.method_ref_name(method);
     let params = world.prototype(signature.ty).params.iter().filter_map(|it| it.class_name());
     has_receiver.then(|| world.class_ref_name(class)).into_iter().chain(params).collect()

@@ -53,14 +53,25 @@ pub(super) fn for_name(out: &mut Builder, name: Ty, initializes: bool, party: Pa
     give(out, Ty::Mirror(world.class_symbol(class), party));
 }
 
-pub(super) fn look_up(out: &mut Builder, mirror: Ty, face: Face, name: Option<Symbol>, party: Party) {
+pub(super) fn look_up(
+    out: &mut Builder,
+    mirror: Ty,
+    face: Face,
+    name: Option<Symbol>,
+    party: Party,
+) {
     let world = out.world;
     let class = known_class(world, mirror, party);
     // All the members of one of the JDK's classes would be a guess, and a costly one.
-    let class = class.filter(|&it| name.is_some() || face == Face::Constructor || world.party(it) == Party::User);
+    let class = class.filter(|&it| {
+        name.is_some() || face == Face::Constructor || world.party(it) == Party::User
+    });
     if class.is_none_or(|it| !members(world, it, face, name).is_empty()) {
         let name = name.filter(|_| class.is_some() || party == Party::User);
-        give(out, Ty::Member(Member { face, class: class.map(|it| world.class_symbol(it)), name, party }));
+        give(
+            out,
+            Ty::Member(Member { face, class: class.map(|it| world.class_symbol(it)), name, party }),
+        );
     }
 }
 
@@ -68,7 +79,11 @@ pub(super) fn unreflect(out: &mut Builder, ty: Ty) {
     let world = out.world;
     match ty {
         Ty::Member(member) => {
-            let name = if member.face == Face::Constructor { Some(world.well_known().init) } else { member.name };
+            let name = if member.face == Face::Constructor {
+                Some(world.well_known().init)
+            } else {
+                member.name
+            };
             give(out, Ty::Member(Member { face: Face::Handle, name, ..member }));
         }
         _ => give(out, Ty::Object(world.symbol(Face::Handle.class_name()))),
@@ -86,14 +101,19 @@ fn members(world: World, class: ClassId, face: Face, name: Option<Symbol>) -> Ve
     if face == Face::Constructor || name == Some(names.init) {
         return world.methods_named(class, "<init>").into_iter().map(Found::Method).collect();
     }
-    let is_wanted = |it: Symbol| name.map_or(it != names.init && it != names.clinit, |name| name == it);
-    let owners = world.ancestry(class).iter().filter(|&it| name.is_some() || world.party(it) == Party::User);
+    let is_wanted =
+        |it: Symbol| name.map_or(it != names.init && it != names.clinit, |name| name == it);
+    let owners =
+        world.ancestry(class).iter().filter(|&it| name.is_some() || world.party(it) == Party::User);
     let mut found = Vec::new();
     for owner in owners {
         if face != Face::Field {
             let methods = world.methods(owner).iter().copied();
-            let visible = methods.filter(|&it| owner == class || world.method(it).flags.is_public());
-            found.extend(visible.filter(|&it| is_wanted(world.signature(it).name)).map(Found::Method));
+            let visible =
+                methods.filter(|&it| owner == class || world.method(it).flags.is_public());
+            found.extend(
+                visible.filter(|&it| is_wanted(world.signature(it).name)).map(Found::Method),
+            );
         }
         if face != Face::Method {
             let fields = world.fields(owner).iter().copied();
@@ -126,7 +146,8 @@ pub(super) fn allocate(out: &mut Builder, ty: Ty) {
 fn instantiate(out: &mut Builder, class: ClassId, arguments: Option<Value>) {
     let world = out.world;
     for constructor in world.methods_named(class, "<init>") {
-        let fits = arguments.is_some() || world.prototype(world.signature(constructor).ty).params.is_empty();
+        let fits = arguments.is_some()
+            || world.prototype(world.signature(constructor).ty).params.is_empty();
         if fits && world.is_concrete(class) {
             out.initialize(class);
             let object = out.new_object(class);
@@ -138,7 +159,12 @@ fn instantiate(out: &mut Builder, class: ClassId, arguments: Option<Value>) {
 }
 
 /// Gives each parameter what fits it of `merged`, or null.
-fn spread(out: &mut Builder, method: MethodId, receiver: Option<Value>, merged: Value) -> Vec<Value> {
+fn spread(
+    out: &mut Builder,
+    method: MethodId,
+    receiver: Option<Value>,
+    merged: Value,
+) -> Vec<Value> {
     let mut args = Vec::from_iter(receiver);
     for declared in out.world.reference_params(method).skip(args.len()) {
         let (arg, null) = (out.narrow(merged, declared), out.null());
@@ -162,12 +188,19 @@ pub(super) fn use_member(out: &mut Builder, ty: Ty, party: Party) {
 }
 
 pub(super) fn use_own(out: &mut Builder, ty: Ty, face: Face, name: Symbol) {
-    let Some(class) = ty.class_name(&out.world).and_then(|it| out.world.lookup(it).ok()) else { return };
+    let Some(class) = ty.class_name(&out.world).and_then(|it| out.world.lookup(it).ok()) else {
+        return;
+    };
     let receiver = out.constant(ty);
     use_members(out, (class, face, Some(name)), receiver, Value::param(1));
 }
 
-fn use_members(out: &mut Builder, (class, face, name): (ClassId, Face, Option<Symbol>), receiver: Value, arguments: Value) {
+fn use_members(
+    out: &mut Builder,
+    (class, face, name): (ClassId, Face, Option<Symbol>),
+    receiver: Value,
+    arguments: Value,
+) {
     let world = out.world;
     if name == Some(world.well_known().init) {
         return instantiate(out, class, Some(arguments));
@@ -175,8 +208,12 @@ fn use_members(out: &mut Builder, (class, face, name): (ClassId, Face, Option<Sy
     let receiver = out.narrow(receiver, world.class_symbol(class));
     for found in members(world, class, face, name) {
         let (owner, flags, result) = match found {
-            Found::Method(it) => (world.method_class(it), world.method(it).flags, world.result_type(it)),
-            Found::Field(it) => (world.field_class(it), world.field(it).flags, Some(world.field(it).ty)),
+            Found::Method(it) => {
+                (world.method_class(it), world.method(it).flags, world.result_type(it))
+            }
+            Found::Field(it) => {
+                (world.field_class(it), world.field(it).flags, Some(world.field(it).ty))
+            }
         };
         if flags.is_static() {
             out.initialize(owner);
@@ -228,7 +265,9 @@ pub(super) fn cast(out: &mut Builder, what: Uncast, party: Party, name: Symbol) 
             let existing = out.existing(name);
             out.flow(existing, Value::RETURNED);
         }
-        Uncast::Proxy(maker) if world.class(class).flags.is_interface() => give(out, Ty::Proxy(name, maker)),
+        Uncast::Proxy(maker) if world.class(class).flags.is_interface() => {
+            give(out, Ty::Proxy(name, maker))
+        }
         Uncast::Proxy(_) => {}
         Uncast::New { has_arguments } => {
             let arguments = has_arguments.then(|| out.global(Global::ReflectiveArguments));
@@ -255,10 +294,14 @@ pub(super) fn call_proxy(out: &mut Builder, proxy: Ty, maker: MethodId, method: 
     // So that a handler which forwards the call to another object is followed.
     let name = Some(world.method_ref_name(method).signature.name);
     let class = Some(world.class_ref_name(world.method_ref_name(method).class));
-    let reflected = out.constant(Ty::Member(Member { face: Face::Method, class, name, party: Party::User }));
+    let reflected =
+        out.constant(Ty::Member(Member { face: Face::Method, class, name, party: Party::User }));
     let args = [out.global(Global::Handlers(maker)), out.constant(proxy), reflected, array];
     let result = out.local();
-    world.methods_named(handler, "invoke").into_iter().for_each(|it| out.dispatch(it, &args, Some(result)));
+    world
+        .methods_named(handler, "invoke")
+        .into_iter()
+        .for_each(|it| out.dispatch(it, &args, Some(result)));
     if let Some(Type::Object(declared)) = prototype.result {
         let result = out.narrow(result, declared);
         out.flow(result, Value::RETURNED);
@@ -267,9 +310,12 @@ pub(super) fn call_proxy(out: &mut Builder, proxy: Ty, maker: MethodId, method: 
 
 pub(super) fn enum_values(out: &mut Builder, mirror: Ty) {
     let (world, Ty::Mirror(name, _)) = (out.world, mirror) else { return };
-    let Some(class) = world.lookup(name).ok().filter(|&it| world.is_a(it, "java/lang/Enum")) else { return };
+    let Some(class) = world.lookup(name).ok().filter(|&it| world.is_a(it, "java/lang/Enum")) else {
+        return;
+    };
     for values in world.methods_named(class, "values") {
-        if world.method(values).flags.is_static() && world.reference_params(values).next().is_none() {
+        if world.method(values).flags.is_static() && world.reference_params(values).next().is_none()
+        {
             out.initialize(class);
             out.invoke(values, &[], None);
         }

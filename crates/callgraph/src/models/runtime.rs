@@ -2,9 +2,9 @@
 
 use quadra_ir::{ClassId, FieldId, MethodId, Symbol, Type};
 
+use super::Model;
 use super::open_world::{array_of, call_missing_code};
 use super::table::INITIALIZED_FIRST;
-use super::Model;
 use crate::Gap;
 use crate::summary::{Builder, Callee, Global, Part, Value};
 use crate::ty::Ty;
@@ -13,7 +13,11 @@ use crate::world::World;
 /// What the JVM calls by itself, where this JDK has it: class, name and descriptor.
 const CALLED_BY_JVM: &[(&str, &str, &str)] = &[
     ("java/lang/ThreadGroup", "<init>", "()V"),
-    ("java/lang/ThreadGroup", "<init>", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"),
+    (
+        "java/lang/ThreadGroup",
+        "<init>",
+        "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+    ),
     ("java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"),
     ("java/lang/System", "initializeSystemClass", "()V"),
     ("java/lang/System", "initPhase1", "()V"),
@@ -97,7 +101,12 @@ pub(super) fn start_and_stop(out: &mut Builder) {
 }
 
 /// Gives the receiver, which for a constructor is new.
-fn call_as_jvm(out: &mut Builder, class: ClassId, name: &str, descriptor: &str) -> Option<Option<Value>> {
+fn call_as_jvm(
+    out: &mut Builder,
+    class: ClassId,
+    name: &str,
+    descriptor: &str,
+) -> Option<Option<Value>> {
     let world = out.world;
     let method = world.declared_method(class, world.signature_of(name, descriptor))?;
     out.initialize(class);
@@ -145,11 +154,14 @@ pub(crate) fn without_code(out: &mut Builder, method: MethodId) {
             out.flow(exception, Value::THROWN);
         }
     }
-    let row = NATIVES.iter().find(|it| (it.0, it.1) == (world.class_name(class), world.method_name(method)));
+    let row = NATIVES
+        .iter()
+        .find(|it| (it.0, it.1) == (world.class_name(class), world.method_name(method)));
     match (row.map(|it| it.2), params.first().copied().zip(world.reference_params(method).next())) {
         (Some(Native::ReturnsReceiver), Some((first, _))) => out.flow(first, Value::RETURNED),
         (Some(Native::Runs), Some((first, declared))) => {
-            for run in world.lookup(declared).iter().flat_map(|&it| world.methods_named(it, "run")) {
+            for run in world.lookup(declared).iter().flat_map(|&it| world.methods_named(it, "run"))
+            {
                 out.dispatch(run, &[first], Some(Value::RETURNED));
             }
         }
@@ -191,9 +203,14 @@ pub(super) fn made(out: &mut Builder, name: Symbol) {
 }
 
 /// The static fields that a class declares, or all its instance fields, with their classes.
-pub(super) fn reference_fields(world: World, class: ClassId, is_static: bool) -> Vec<(FieldId, Symbol)> {
+pub(super) fn reference_fields(
+    world: World,
+    class: ClassId,
+    is_static: bool,
+) -> Vec<(FieldId, Symbol)> {
     let chain = &world.ancestry(class).chain;
-    let fields = chain[..if is_static { 1 } else { chain.len() }].iter().flat_map(|&it| world.fields(it));
+    let fields =
+        chain[..if is_static { 1 } else { chain.len() }].iter().flat_map(|&it| world.fields(it));
     let wanted = fields.filter(|&&it| world.field(it).flags.is_static() == is_static);
     wanted.filter_map(|&it| Some((it, world.field(it).ty.class_name()?))).collect()
 }

@@ -75,7 +75,9 @@ pub(super) fn read(out: &mut Builder, ty: Ty) {
         }
     }
     let mut chain = world.ancestry(class).chain.iter().copied();
-    let constructed = match world.is_a(class, "java/io/Externalizable") || world.is_a(class, "java/lang/Record") {
+    let constructed = match world.is_a(class, "java/io/Externalizable")
+        || world.is_a(class, "java/lang/Record")
+    {
         true => Some(class),
         false => chain.find(|&it| !world.is_a(it, "java/io/Serializable")),
     };
@@ -83,7 +85,8 @@ pub(super) fn read(out: &mut Builder, ty: Ty) {
     for constructor in constructed.into_iter().flat_map(|it| world.methods_named(it, "<init>")) {
         let count = world.prototype(world.signature(constructor).ty).params.len();
         if has_arguments || count == 0 {
-            let args: Vec<_> = std::iter::once(object).chain(std::iter::repeat_n(read, count)).collect();
+            let args: Vec<_> =
+                std::iter::once(object).chain(std::iter::repeat_n(read, count)).collect();
             out.invoke(constructor, &args, None);
         }
     }
@@ -99,12 +102,23 @@ fn saved_fields(out: &Builder, class: ClassId) -> Vec<(Part, Symbol)> {
     saved.map(|(field, declared)| (Part::Field(field), declared)).collect()
 }
 
-fn call_back(out: &mut Builder, class: ClassId, object: Value, callbacks: &[Callback], result: Value) {
+fn call_back(
+    out: &mut Builder,
+    class: ClassId,
+    object: Value,
+    callbacks: &[Callback],
+    result: Value,
+) {
     let world = out.world;
     for &(name, descriptor, is_per_class) in callbacks {
         let signature = world.signature_of(name, descriptor);
-        let declared = world.ancestry(class).chain.iter().filter_map(|&it| world.declared_method(it, signature));
-        let callable = declared.filter(|&it| world.method(it).has_body() && !world.method(it).flags.is_static());
+        let declared = world
+            .ancestry(class)
+            .chain
+            .iter()
+            .filter_map(|&it| world.declared_method(it, signature));
+        let callable = declared
+            .filter(|&it| world.method(it).has_body() && !world.method(it).flags.is_static());
         for method in callable.take(if is_per_class { usize::MAX } else { 1 }) {
             let stream = world.reference_params(method).nth(1).map(|it| out.existing(it));
             let args: Vec<_> = std::iter::once(object).chain(stream).collect();

@@ -49,8 +49,8 @@ pub(super) enum Reflective {
 
 /// A class, the names of its methods (`*` for all), and their model.
 const AT_CALLS: &[(&str, &str, AtCall)] = {
+    use self::Reflective::*;
     use AtCall::{Reflective as R, *};
-    use Reflective::*;
     &[
         ("java/lang/System", "arraycopy", ArrayCopy),
         ("java/util/Arrays", "copyOf copyOfRange", CopyOf),
@@ -81,7 +81,11 @@ const AT_CALLS: &[(&str, &str, AtCall)] = {
         ("java/lang/Class", "getField getDeclaredField", R(Member(Face::Field))),
         ("java/lang/Class", "getFields getDeclaredFields", R(Members(Face::Field))),
         ("java/lang/Class", "getConstructor getDeclaredConstructor", R(Member(Face::Constructor))),
-        ("java/lang/Class", "getConstructors getDeclaredConstructors", R(Members(Face::Constructor))),
+        (
+            "java/lang/Class",
+            "getConstructors getDeclaredConstructors",
+            R(Members(Face::Constructor)),
+        ),
         ("java/lang/reflect/Method", "invoke", R(Invoke)),
         ("java/lang/reflect/Field", "get", R(GetField)),
         ("java/lang/reflect/Field", "set", R(SetField)),
@@ -137,8 +141,18 @@ const CONDUITS: (&str, &[&str]) = (
 
 /// Classes with no subclass, which hold nothing of the user's. The JDK's variables of these types
 /// are not followed.
-const PLAIN_DATA: &[&str] =
-    &["java/lang/String", "java/lang/StringBuilder", "[Z", "[B", "[C", "[S", "[I", "[J", "[F", "[D"];
+const PLAIN_DATA: &[&str] = &[
+    "java/lang/String",
+    "java/lang/StringBuilder",
+    "[Z",
+    "[B",
+    "[C",
+    "[S",
+    "[I",
+    "[J",
+    "[F",
+    "[D",
+];
 
 /// The JVM initializes these itself, so no later use of them runs an initializer.
 pub(super) const INITIALIZED_FIRST: &[&str] = &[
@@ -181,7 +195,12 @@ impl Table {
     }
 
     /// The model that applies where `caller` calls `callee`.
-    pub(super) fn at_call(&self, world: World, caller: MethodId, callee: MethodId) -> Option<AtCall> {
+    pub(super) fn at_call(
+        &self,
+        world: World,
+        caller: MethodId,
+        callee: MethodId,
+    ) -> Option<AtCall> {
         let model = self.model_of(world, callee)?;
         let class = world.method_class(caller);
         let is_inside = || MACHINERY.iter().any(|it| world.class_name(class).starts_with(it));
@@ -211,7 +230,11 @@ impl Table {
     }
 
     /// The initializers that a use of `class` may run.
-    pub(crate) fn initializers<'a>(&'a self, world: World<'a>, class: ClassId) -> impl Iterator<Item = MethodId> + 'a {
+    pub(crate) fn initializers<'a>(
+        &'a self,
+        world: World<'a>,
+        class: ClassId,
+    ) -> impl Iterator<Item = MethodId> + 'a {
         let is_first = move |it| self.initialized_first.contains(&world.class_symbol(it));
         let all = (!is_first(class)).then(|| world.program.initializers(class));
         all.into_iter().flatten().filter(move |&it| !is_first(world.method_class(it)))

@@ -6,7 +6,9 @@ use smallvec::{SmallVec, smallvec};
 use super::dispatch::Selection;
 use super::network::{Carrier, Watcher, Word};
 use super::types::Types;
-use super::{CallId, Context, EdgeId, NodeId, RoutineId, SelectorId, Solver, TemplateId, Tuple, TypeId};
+use super::{
+    CallId, Context, EdgeId, NodeId, RoutineId, SelectorId, Solver, TemplateId, Tuple, TypeId,
+};
 use crate::summary::{Call, Callee, Param, Split, Value};
 
 pub(super) struct CallRule {
@@ -47,7 +49,9 @@ type Choices = SmallVec<[Option<TypeId>; 4]>;
 impl Solver {
     pub(super) fn add_call(&mut self, cx: Context, owner: TemplateId, call: &Call) -> CallId {
         let target = match call.callee {
-            Callee::Selected(it) => Target::Selected(self.dispatcher.id(cx.world, &mut self.types, it)),
+            Callee::Selected(it) => {
+                Target::Selected(self.dispatcher.id(cx.world, &mut self.types, it))
+            }
             fixed => Target::Fixed(self.routines.id(fixed.fixed().expect("it is not selected"))),
         };
         let follows_values = cx.world.options().algorithm.follows_values();
@@ -69,7 +73,13 @@ impl Solver {
 
     /// Links the tuples that have one of these `receivers`, and one of an argument's new types.
     /// `None` means any. Linking a tuple twice does no harm.
-    pub(super) fn extend_call(&mut self, cx: Context, id: CallId, receivers: Option<&[Word]>, argument: Option<NewArgument>) {
+    pub(super) fn extend_call(
+        &mut self,
+        cx: Context,
+        id: CallId,
+        receivers: Option<&[Word]>,
+        argument: Option<NewArgument>,
+    ) {
         let selector = match self.calls[id].target {
             Target::Fixed(routine) => return self.call_routine(cx, id, routine, None, argument),
             Target::Selected(selector) => selector,
@@ -77,14 +87,26 @@ impl Solver {
         let all = receivers.is_none().then(|| self.network.contents(self.calls[id].args[0]));
         let mut selection = Selection::new();
         for &word in receivers.or(all.as_deref()).unwrap_or_default() {
-            self.dispatcher.select((cx.world, &self.types, &mut self.routines), selector, word, &mut selection);
+            self.dispatcher.select(
+                (cx.world, &self.types, &mut self.routines),
+                selector,
+                word,
+                &mut selection,
+            );
         }
         for (routine, receivers) in selection {
             self.call_routine(cx, id, routine, Some(receivers), argument);
         }
     }
 
-    pub(super) fn call_routine(&mut self, cx: Context, id: CallId, routine: RoutineId, receivers: Option<Word>, argument: Option<NewArgument>) {
+    pub(super) fn call_routine(
+        &mut self,
+        cx: Context,
+        id: CallId,
+        routine: RoutineId,
+        receivers: Option<Word>,
+        argument: Option<NewArgument>,
+    ) {
         if self.routines.all[routine].summary.is_none() {
             match cx.supply.poll(self.routines.all[routine].routine) {
                 Some(summary) => self.set_summary(cx, routine, summary),
@@ -92,7 +114,9 @@ impl Solver {
             }
         }
         let state = &self.routines.all[routine];
-        if argument.is_some_and(|(position, _)| !self.param(routine, position).is_some_and(|it| it.split.sets)) {
+        if argument.is_some_and(|(position, _)| {
+            !self.param(routine, position).is_some_and(|it| it.split.sets)
+        }) {
             return;
         }
         if !state.splits {
@@ -103,7 +127,13 @@ impl Solver {
         for position in 0..state.filters.len().min(self.calls[id].args.len()) {
             let news = argument.filter(|it| it.0 == position).map(|it| it.1);
             let given = receivers.filter(|_| position == 0);
-            let found = self.choices(id, routine, position, given.as_ref().map(std::slice::from_ref).or(news), given.is_some());
+            let found = self.choices(
+                id,
+                routine,
+                position,
+                given.as_ref().map(std::slice::from_ref).or(news),
+                given.is_some(),
+            );
             if let Some(word) = given {
                 let exact = found.iter().flatten().fold(0, |bits, &ty| bits | Word::of(ty).bits);
                 wide_receivers = Some(word.and(!exact));
@@ -134,12 +164,22 @@ impl Solver {
     }
 
     /// The classes that templates may have for one argument, `None` standing for the wide one.
-    fn choices(&mut self, id: CallId, routine: RoutineId, position: usize, among: Option<&[Word]>, is_receiver: bool) -> Choices {
+    fn choices(
+        &mut self,
+        id: CallId,
+        routine: RoutineId,
+        position: usize,
+        among: Option<&[Word]>,
+        is_receiver: bool,
+    ) -> Choices {
         let split = self.param(routine, position).map_or(Split::default(), |it| it.split);
-        let (node, filter) = (self.calls[id].args[position], self.routines.all[routine].filters[position]);
+        let (node, filter) =
+            (self.calls[id].args[position], self.routines.all[routine].filters[position]);
         if let Some(ty) = self.network.constant(node) {
             let fits = !self.types.pass(filter, Word::of(ty)).is_empty();
-            return smallvec![Some(ty).filter(|_| fits && split.keeps(self.types.standing(ty).rank, true))];
+            return smallvec![
+                Some(ty).filter(|_| fits && split.keeps(self.types.standing(ty).rank, true))
+            ];
         }
         if !split.sets {
             return smallvec![None];
@@ -151,7 +191,8 @@ impl Solver {
         let all = among.is_none().then(|| self.network.contents(node));
         let (mut choices, mut has_wide) = (Choices::new(), false);
         for &word in among.or(all.as_deref()).unwrap_or_default() {
-            let (exact, wide) = self.types.split(if is_receiver { word } else { self.types.pass(filter, word) });
+            let (exact, wide) =
+                self.types.split(if is_receiver { word } else { self.types.pass(filter, word) });
             choices.extend(exact.types().map(Some));
             has_wide |= !wide.is_empty();
         }
@@ -160,13 +201,23 @@ impl Solver {
     }
 
     #[inline]
-    fn link(&mut self, cx: Context, id: CallId, routine: RoutineId, tuple: Tuple, receivers: Option<Word>) {
+    fn link(
+        &mut self,
+        cx: Context,
+        id: CallId,
+        routine: RoutineId,
+        tuple: Tuple,
+        receivers: Option<Word>,
+    ) {
         let callee = self.template(routine, tuple);
-        let at = self.calls[id].links.binary_search_by_key(&callee, |it| it.callee).unwrap_or_else(|at| {
-            let link = self.add_link(cx, id, callee, receivers.and_then(|it| it.types().next()));
-            self.calls[id].links.insert(at, link);
-            at
-        });
+        let at = self.calls[id].links.binary_search_by_key(&callee, |it| it.callee).unwrap_or_else(
+            |at| {
+                let link =
+                    self.add_link(cx, id, callee, receivers.and_then(|it| it.types().next()));
+                self.calls[id].links.insert(at, link);
+                at
+            },
+        );
         for edge in self.calls[id].links[at].receiver_edges {
             if let (Some(edge), Some(word)) = (edge.expand(), receivers) {
                 self.network.send(edge, word);
@@ -174,7 +225,13 @@ impl Solver {
         }
     }
 
-    fn add_link(&mut self, cx: Context, id: CallId, callee: TemplateId, reason: Option<TypeId>) -> Link {
+    fn add_link(
+        &mut self,
+        cx: Context,
+        id: CallId,
+        callee: TemplateId,
+        reason: Option<TypeId>,
+    ) -> Link {
         let CallRule { owner, result, thrown, .. } = self.calls[id];
         let template = &mut self.templates[callee];
         let (routine, position) = (template.routine, template.callers.len() as u32);
@@ -195,7 +252,10 @@ impl Solver {
             let from = self.calls[id].args[position];
             let inside = param.is_used.then(|| self.node(cx, callee, Value::param(position)));
             if position == 0 && link.reason.is_some() {
-                let connect = |to: Option<_>| to.map(|to| self.network.connect(from, to, Carrier::Call(id), &self.types)).into();
+                let connect = |to: Option<_>| {
+                    to.map(|to| self.network.connect(from, to, Carrier::Call(id), &self.types))
+                        .into()
+                };
                 link.receiver_edges = [inside, returned_to].map(connect);
             } else {
                 let filter = self.routines.all[routine].filters[position];
@@ -204,7 +264,10 @@ impl Solver {
             }
         }
         let shape = &self.summary(callee).shape;
-        let outputs = [(Value::RETURNED, result.filter(|_| shape.returns)), (Value::THROWN, thrown.filter(|_| shape.throws))];
+        let outputs = [
+            (Value::RETURNED, result.filter(|_| shape.returns)),
+            (Value::THROWN, thrown.filter(|_| shape.throws)),
+        ];
         for (value, to) in outputs {
             let Some(to) = to else { continue };
             let from = self.node(cx, callee, value);

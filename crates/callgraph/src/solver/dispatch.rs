@@ -85,7 +85,9 @@ impl Dispatcher {
                 for ty in row.known.types().filter(|&ty| is_suspect(*selector, ty)) {
                     let bit = Word::of(ty).bits;
                     let old = row.targets.iter().find(|it| it.1 & bit != 0);
-                    if old.map(|it| routines.all[it.0].routine) != selector.select(world, types.ty(ty)) {
+                    if old.map(|it| routines.all[it.0].routine)
+                        != selector.select(world, types.ty(ty))
+                    {
                         row.known.bits &= !bit;
                         row.targets.iter_mut().for_each(|it| it.1 &= !bit);
                         changed.entry(id).or_default().push(ty);

@@ -143,9 +143,6 @@ impl Routines {
 }
 
 impl Solver {
-    /// The template that calls the roots.
-    pub(crate) const START: TemplateId = TemplateId(0);
-
     pub(crate) fn new(cx: Context) -> Self {
         let mut solver = Self::default();
         solver.types.intern(cx.world, Ty::Null);
@@ -184,7 +181,11 @@ impl Solver {
             // The workers start at the other end.
             for (call, routine, receivers) in waiting.into_iter().rev() {
                 if self.routines.all[routine].summary.is_none() {
-                    self.set_summary(cx, routine, cx.supply.get(self.routines.all[routine].routine));
+                    self.set_summary(
+                        cx,
+                        routine,
+                        cx.supply.get(self.routines.all[routine].routine),
+                    );
                 }
                 self.call_routine(cx, call, routine, receivers, None);
             }
@@ -223,11 +224,18 @@ impl Solver {
     /// `None` for a model's template.
     pub(crate) fn key(&self, template: TemplateId) -> Option<TemplateKey> {
         let tuple = self.templates[template].tuple.iter();
-        Some((self.routine(template).method()?, tuple.map(|it| it.map(|ty| self.types.ty(ty))).collect()))
+        Some((
+            self.routine(template).method()?,
+            tuple.map(|it| it.map(|ty| self.types.ty(ty))).collect(),
+        ))
     }
 
     /// The templates that one step of `template` calls.
-    pub(crate) fn callees(&self, template: TemplateId, step: usize) -> impl Iterator<Item = TemplateId> {
+    pub(crate) fn callees(
+        &self,
+        template: TemplateId,
+        step: usize,
+    ) -> impl Iterator<Item = TemplateId> {
         let links = match self.templates[template].handles[step] {
             Handle::Call(call) => &self.calls[call].links[..],
             _ => &[],
@@ -241,7 +249,11 @@ impl Solver {
     }
 
     /// The numbers of the types in one value of a template.
-    pub(crate) fn type_numbers(&self, template: TemplateId, value: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn type_numbers(
+        &self,
+        template: TemplateId,
+        value: usize,
+    ) -> impl Iterator<Item = usize> {
         self.templates[template].nodes[value].into_iter().flat_map(|it| self.numbers(it))
     }
 

@@ -199,7 +199,11 @@ impl Network {
     pub(super) fn release(&mut self, node: NodeId) {
         if self.nodes[node].arrivals.is_empty() {
             let freed = self.nodes.remove(node);
-            debug_assert!(freed.outlets.is_empty() && freed.first_inlet.is_none() && freed.watchers.is_empty());
+            debug_assert!(
+                freed.outlets.is_empty()
+                    && freed.first_inlet.is_none()
+                    && freed.watchers.is_empty()
+            );
         }
     }
 
@@ -241,7 +245,13 @@ impl Network {
     }
 
     /// An edge with a filter carries types by itself, from now on.
-    pub(super) fn connect(&mut self, from: NodeId, to: NodeId, carrier: Carrier, types: &Types) -> EdgeId {
+    pub(super) fn connect(
+        &mut self,
+        from: NodeId,
+        to: NodeId,
+        carrier: Carrier,
+        types: &Types,
+    ) -> EdgeId {
         let next_inlet = self.nodes[to].first_inlet;
         let (previous_inlet, outlet) = (None.into(), u32::MAX);
         let edge = Edge { from, to, carrier, outlet, previous_inlet, next_inlet, has_given: false };
@@ -295,7 +305,13 @@ impl Network {
     }
 
     /// Passes on a node's new types, and gives them with the watchers that have to hear of them.
-    pub(super) fn propagate(&mut self, id: NodeId, types: &Types, news: &mut Vec<Word>, watchers: &mut Vec<Watcher>) {
+    pub(super) fn propagate(
+        &mut self,
+        id: NodeId,
+        types: &Types,
+        news: &mut Vec<Word>,
+        watchers: &mut Vec<Watcher>,
+    ) {
         let node = &mut self.nodes[id];
         news.clear();
         news.extend(node.arrivals[node.settled as usize..].iter().map(Arrival::word));

@@ -35,14 +35,20 @@ impl Solver {
     ///
     /// It gives up where a fresh solver would be quicker, or a class in use has other supertypes.
     /// This solver is then good only for [`Self::key`] and [`Self::summaries`].
-    pub(crate) fn update(&mut self, cx: Context, summaries: &[(Routine, Arc<Summary>)], declarations: bool) -> Option<Revision> {
+    pub(crate) fn update(
+        &mut self,
+        cx: Context,
+        summaries: &[(Routine, Arc<Summary>)],
+        declarations: bool,
+    ) -> Option<Revision> {
         let mut revision = Revision::default();
         self.journal = Some(Journal::default());
         self.network.effort = 0;
         let limit = SMALL_EFFORT.max(self.network.size() / MAX_SHARE);
         for (routine, summary) in summaries {
             let id = self.routines.id(*routine);
-            revision.reanalysed += usize::from(self.revise(cx, id, summary.clone()) && routine.method().is_some());
+            revision.reanalysed +=
+                usize::from(self.revise(cx, id, summary.clone()) && routine.method().is_some());
         }
         let moved = if declarations { self.check_declarations(cx.world) } else { Vec::new() };
         self.retract(limit)?;
@@ -79,10 +85,12 @@ impl Solver {
                 continue;
             }
             let template = &mut self.templates[id];
-            let (mut nodes, mut handles) = (std::mem::take(&mut template.nodes), std::mem::take(&mut template.handles));
+            let (mut nodes, mut handles) =
+                (std::mem::take(&mut template.nodes), std::mem::take(&mut template.handles));
             template.nodes = matching.values.iter().map(|it| nodes[(*it)?].take()).collect();
             let mut take = |old: usize| std::mem::replace(&mut handles[old], Handle::Absent);
-            template.handles = matching.steps.iter().map(|it| it.map_or(Handle::Absent, &mut take)).collect();
+            template.handles =
+                matching.steps.iter().map(|it| it.map_or(Handle::Absent, &mut take)).collect();
             handles.into_iter().for_each(|it| self.remove_step(it));
             self.journal().spare_nodes.extend(nodes.into_iter().flatten());
             self.unfinished.push_back(id);
@@ -116,11 +124,15 @@ impl Solver {
     fn check_declarations(&mut self, world: World) -> Vec<TypeId> {
         let is_jdk = |ty: Ty| {
             let class = ty.class_name(&world).and_then(|it| world.lookup(it).ok());
-            matches!(ty, Ty::Object(_)) && class.is_some_and(|it| !world.is_array(it) && world.party(it) == Party::Jdk)
+            matches!(ty, Ty::Object(_))
+                && class.is_some_and(|it| !world.is_array(it) && world.party(it) == Party::Jdk)
         };
         let is_suspect: Vec<_> = self.types.all().map(|it| !is_jdk(it)).collect();
-        let may_differ = |selector: Selector, ty: TypeId| is_suspect[ty.0 as usize] || !selector.is_of_jdk(world);
-        let changed = self.dispatcher.forget_changed((world, &self.types, &self.routines), may_differ);
+        let may_differ = |selector: Selector, ty: TypeId| {
+            is_suspect[ty.0 as usize] || !selector.is_of_jdk(world)
+        };
+        let changed =
+            self.dispatcher.forget_changed((world, &self.types, &self.routines), may_differ);
         let calls: Vec<_> = self.calls.ids().filter(|_| !changed.is_empty()).collect();
         for call in calls {
             if let Target::Selected(selector) = self.calls[call].target
@@ -131,7 +143,9 @@ impl Solver {
             }
         }
         let suspects = self.types.ids().filter(|it| is_suspect[it.0 as usize]);
-        suspects.filter(|&it| *self.types.standing(it) != self.types.ty(it).standing(world)).collect()
+        suspects
+            .filter(|&it| *self.types.standing(it) != self.types.ty(it).standing(world))
+            .collect()
     }
 
     fn is_constant_in_use(&mut self, ty: TypeId) -> bool {
@@ -144,7 +158,8 @@ impl Solver {
         while self.network.effort < limit {
             if let Some(id) = self.journal().doomed.pop() {
                 for step in 0..self.templates[id].handles.len() {
-                    let handle = std::mem::replace(&mut self.templates[id].handles[step], Handle::Absent);
+                    let handle =
+                        std::mem::replace(&mut self.templates[id].handles[step], Handle::Absent);
                     self.remove_step(handle);
                 }
                 continue;
@@ -160,7 +175,9 @@ impl Solver {
                         stays
                     }),
                     Watcher::Receiver(call) => self.lose_receivers(call, &lost),
-                    Watcher::Argument(call, position) => self.lose_arguments(call, position.into(), &lost),
+                    Watcher::Argument(call, position) => {
+                        self.lose_arguments(call, position.into(), &lost)
+                    }
                 }
             }
         }
@@ -183,18 +200,23 @@ impl Solver {
                     self.network.unwatch(receiver, Watcher::Receiver(id));
                 }
                 for position in rule.watched {
-                    self.network.unwatch(rule.args[position as usize], Watcher::Argument(id, position));
+                    self.network
+                        .unwatch(rule.args[position as usize], Watcher::Argument(id, position));
                 }
             }
         }
     }
 
     fn lose_receivers(&mut self, call: CallId, lost: &[Word]) {
-        if self.remove_links(call, |_, link| link.reason.expand().is_some_and(|it| contains(lost, it))) {
+        if self
+            .remove_links(call, |_, link| link.reason.expand().is_some_and(|it| contains(lost, it)))
+        {
             self.journal().doubted_calls.push(call);
         }
         let edges = self.calls[call].links.iter().flat_map(|link| link.receiver_edges);
-        edges.filter_map(|it| it.expand()).for_each(|edge| self.network.take_back(edge, Some(lost)));
+        edges
+            .filter_map(|it| it.expand())
+            .for_each(|edge| self.network.take_back(edge, Some(lost)));
         self.network.effort += self.calls[call].links.len() / 8;
     }
 
@@ -204,7 +226,10 @@ impl Solver {
             let template = &solver.templates[link.callee];
             match template.tuple.get(position) {
                 Some(&Some(exact)) => contains(lost, exact),
-                _ => lost_wide && solver.param(template.routine, position).is_some_and(|it| it.split.sets),
+                _ => {
+                    lost_wide
+                        && solver.param(template.routine, position).is_some_and(|it| it.split.sets)
+                }
             }
         };
         if self.remove_links(call, depends) {
@@ -267,7 +292,8 @@ impl Solver {
 
     /// Frees what stayed dead, and reads the journal.
     fn sweep(&mut self, revision: &mut Revision) {
-        let Journal { mut touched, born, doubted, mut spare_nodes, .. } = self.journal.take().unwrap_or_default();
+        let Journal { mut touched, born, doubted, mut spare_nodes, .. } =
+            self.journal.take().unwrap_or_default();
         revision.gained.extend(born.iter().filter_map(|&it| self.key(it)));
         touched.extend(born.iter().chain(&doubted));
         let mut models: Vec<_> = touched.iter().copied().collect();

@@ -6,7 +6,10 @@ use smallvec::SmallVec;
 
 use super::network::{Carrier, Watcher, Word};
 use super::types::Types;
-use super::{AccessId, CallId, Context, EdgeId, FilterId, NodeId, RoutineId, Solver, Template, TemplateId, Tuple, TypeId};
+use super::{
+    AccessId, CallId, Context, EdgeId, FilterId, NodeId, RoutineId, Solver, Template, TemplateId,
+    Tuple, TypeId,
+};
 use crate::summary::{Part, Source, Split, Step, Summary, Value};
 use crate::ty::Filter;
 
@@ -37,7 +40,8 @@ impl Solver {
         let filter = |declared| self.types.filter(cx.world, Filter::Instance(declared));
         state.filters = params.iter().map(|it| it.declared).map(filter).collect();
         state.splits = params.iter().any(|it| it.split != Split::default());
-        self.methods_seen += usize::from(state.summary.is_none() && state.routine.method().is_some());
+        self.methods_seen +=
+            usize::from(state.summary.is_none() && state.routine.method().is_some());
         state.summary = Some(summary);
     }
 
@@ -101,7 +105,14 @@ impl Solver {
                     let is_store = matches!(step, Step::Store { .. });
                     let bases = self.types.filter(cx.world, part.bases(cx.world));
                     let edges = SmallVec::new();
-                    let rule = self.accesses.insert(AccessRule { base, part, value, is_store, bases, edges });
+                    let rule = self.accesses.insert(AccessRule {
+                        base,
+                        part,
+                        value,
+                        is_store,
+                        bases,
+                        edges,
+                    });
                     let known = self.network.watch(base, Watcher::Access(rule));
                     self.extend_access(cx, rule, &known);
                     Handle::Access(rule)
@@ -117,7 +128,8 @@ impl Solver {
 
     #[inline]
     pub(super) fn node(&mut self, cx: Context, template: TemplateId, value: Value) -> NodeId {
-        self.templates[template].nodes[value.index()].unwrap_or_else(|| self.add_node(cx, template, value))
+        self.templates[template].nodes[value.index()]
+            .unwrap_or_else(|| self.add_node(cx, template, value))
     }
 
     fn add_node(&mut self, cx: Context, template: TemplateId, value: Value) -> NodeId {
@@ -128,9 +140,10 @@ impl Solver {
                 let ty = self.types.intern(cx.world, ty);
                 self.constant(ty)
             }
-            (_, Source::Global(global)) => {
-                *self.globals.entry(global).or_insert_with(|| self.network.add_node_with(Types::NULL, false))
-            }
+            (_, Source::Global(global)) => *self
+                .globals
+                .entry(global)
+                .or_insert_with(|| self.network.add_node_with(Types::NULL, false)),
             (_, Source::Boundary(_) | Source::Local { .. }) => self.network.add_node(),
         };
         self.templates[template].nodes[value.index()] = Some(node);
@@ -150,7 +163,10 @@ impl Solver {
                     same if same == base => ty,
                     other => self.types.intern(cx.world, other),
                 };
-                let cell = *self.cells.entry((heap, part)).or_insert_with(|| self.network.add_node_with(Types::NULL, false));
+                let cell = *self
+                    .cells
+                    .entry((heap, part))
+                    .or_insert_with(|| self.network.add_node_with(Types::NULL, false));
                 let edge = if is_store {
                     let filter = self.types.filter(cx.world, part.contents(cx.world, base));
                     self.connect(value, cell, filter)

@@ -99,10 +99,14 @@ impl Types {
     fn enter(&mut self, world: World, id: TypeId, is_restated: bool) {
         let Info { ty, ref standing, .. } = self.infos[id];
         self.splittable.set(id, matches!(standing.rank, Rank::Null | Rank::Application));
-        standing.supertypes.iter().for_each(|&it| self.by_supertype.entry(it).or_default().push(id));
+        standing
+            .supertypes
+            .iter()
+            .for_each(|&it| self.by_supertype.entry(it).or_default().push(id));
         let is_irregular = standing.is_incomplete || ty == Ty::AnyArray;
         self.irregular.extend(is_irregular.then_some(id));
-        let mut test = |filter: Filter, mask| self.masks[mask].set(id, filter.admits(&world, ty, standing));
+        let mut test =
+            |filter: Filter, mask| self.masks[mask].set(id, filter.admits(&world, ty, standing));
         if is_irregular || is_restated {
             self.filters.iter().for_each(|(&filter, &mask)| test(filter, mask));
         } else {

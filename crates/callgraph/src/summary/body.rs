@@ -30,8 +30,8 @@ pub(super) fn summarize(world: World, method: MethodId) -> Summary {
             builder.end_site(0, Origin::new(0, None), SiteKind::Implicit);
         }
     }
-    let error = lifted.and_then(Result::err).map(Box::new);
-    Summary { error, ..builder.finish_as(Some(Routine::Method(method))) }
+    let summary = builder.finish_as(Some(Routine::Method(method)));
+    Summary { error: lifted.and_then(Result::err).map(Box::new), ..summary }
 }
 
 /// One body on its way to a summary.
@@ -99,8 +99,10 @@ impl<'a> Translation<'a> {
             Op::NewMultiArray { class, ref lengths } => {
                 let outer = self.world.class_ref_name(class);
                 let classes = std::iter::successors(Some(outer), |&it| self.world.element_name(it));
-                let arrays: Vec<_> =
-                    classes.take(lengths.len()).map(|it| self.out.instantiate(Ty::Object(it))).collect();
+                let arrays: Vec<_> = classes
+                    .take(lengths.len())
+                    .map(|it| self.out.instantiate(Ty::Object(it)))
+                    .collect();
                 arrays.windows(2).for_each(|pair| self.out.store(pair[0], Part::Element, pair[1]));
             }
             Op::InitClass { class } => {
@@ -117,16 +119,21 @@ impl<'a> Translation<'a> {
             }
             Op::LoadConstant { .. } => _ = self.result(id),
             Op::Return { value: Some(value) } if self.body.kind(value) == Kind::Ref => {
-                self.values(id, value).into_iter().for_each(|it| self.out.flow(it, Value::RETURNED));
+                self.values(id, value)
+                    .into_iter()
+                    .for_each(|it| self.out.flow(it, Value::RETURNED));
             }
             Op::Throw { exception } => {
-                let (filter, to) = (Filter::Instance(self.world.well_known().throwable), self.out.thrown);
+                let (filter, to) =
+                    (Filter::Instance(self.world.well_known().throwable), self.out.thrown);
                 for from in self.values(id, exception) {
                     self.out.flow_through(from, filter, to);
                 }
             }
             // With no uses to follow, CHA and RTA meet a constant only here.
-            Op::Move { value: value @ Operand::Const(Const::String(_)) } => _ = self.value(id, value),
+            Op::Move { value: value @ Operand::Const(Const::String(_)) } => {
+                _ = self.value(id, value)
+            }
             _ => op.heap_access().into_iter().for_each(|it| self.access(id, it.place, it.stored)),
         }
     }
@@ -150,7 +157,8 @@ impl<'a> Translation<'a> {
             Place::Element { .. } => return,
             Place::Field { field, .. } | Place::Static { field } => {
                 let Some(field) = self.link_field(id, field) else { return };
-                let base = if let Place::Field { object, .. } = place { object } else { Operand::NULL };
+                let base =
+                    if let Place::Field { object, .. } = place { object } else { Operand::NULL };
                 (base, Part::Field(field))
             }
         };
@@ -169,12 +177,18 @@ impl<'a> Translation<'a> {
     fn link_field(&mut self, id: QuadId, field: FieldRef) -> Option<FieldId> {
         let ty = self.world.field_ref_name(field).ty;
         let is_static = self.body[id].op.triggers_initialization();
-        if !is_static && (ty.class_name().is_none() || self.party == Party::Jdk && !self.out.follows_values) {
+        if !is_static
+            && (ty.class_name().is_none() || self.party == Party::Jdk && !self.out.follows_values)
+        {
             // An object of the field's class exists, or the access is never reached.
             self.result(id);
             return None;
         }
-        let field = self.world.resolve_field(field).inspect_err(|it| self.missing(id, it, Some(ty))).ok()?;
+        let field = self
+            .world
+            .resolve_field(field)
+            .inspect_err(|it| self.missing(id, it, Some(ty)))
+            .ok()?;
         if is_static {
             self.initialize(self.world.field_class(field));
         }
@@ -225,7 +239,8 @@ impl<'a> Translation<'a> {
 
     /// The quad uses code that is not there: its operands escape, and its result is open.
     fn missing(&mut self, id: QuadId, error: &LinkError, result: Option<Type>) {
-        let Some(gap) = models::gap_for(self.world, error).filter(|_| self.party == Party::User) else {
+        let Some(gap) = models::gap_for(self.world, error).filter(|_| self.party == Party::User)
+        else {
             return;
         };
         self.out.call(Model::Gap(gap), &[], None);
@@ -259,12 +274,12 @@ impl<'a> Translation<'a> {
         if !self.out.follows_values && operand.reg().is_some() {
             return [self.out.local()][..].into();
         }
+        let definitions = self.definitions.at(id, operand);
         let value = |definition| match definition {
             Definition::Param(position) => Some(self.param(position as usize)),
             Definition::Quad(id) => self.result(id),
             Definition::Constant(constant) => Some(self.constant(constant)),
         };
-        let definitions = self.definitions.at(id, operand);
         let mut values: SmallVec<_> = definitions.into_iter().filter_map(value).collect();
         values.sort_unstable();
         values.dedup();
@@ -293,13 +308,16 @@ impl<'a> Translation<'a> {
 
     /// The one type that the JDK's variables of this declared class are taken to hold.
     fn fixed_type(&self, owner: ClassId, declared: Symbol) -> Option<Ty> {
-        let is_fixed = self.world.setting.table.is_plain_data(declared) && self.world.party(owner) == Party::Jdk;
+        let is_fixed = self.world.setting.table.is_plain_data(declared)
+            && self.world.party(owner) == Party::Jdk;
         is_fixed.then_some(Ty::Object(declared))
     }
 
     fn fixed_contents(&self, field: FieldId) -> Option<Ty> {
         let (owner, declared) = (self.world.field_class(field), self.world.field(field));
-        if declared.flags.is_static() && matches!(self.world.provenance(owner), Provenance::Companion(_)) {
+        if declared.flags.is_static()
+            && matches!(self.world.provenance(owner), Provenance::Companion(_))
+        {
             // The one object of a lambda that captures nothing.
             return Some(Ty::Object(self.world.class_symbol(owner)));
         }
@@ -310,7 +328,8 @@ impl<'a> Translation<'a> {
 
     /// The quad's result, if steps have to fill it.
     pub(crate) fn open_result(&mut self, id: QuadId) -> Option<Value> {
-        self.result(id).filter(|&it| matches!(self.out.source(it), Source::Local { .. } | Source::Boundary(_)))
+        self.result(id)
+            .filter(|&it| matches!(self.out.source(it), Source::Local { .. } | Source::Boundary(_)))
     }
 
     fn result(&mut self, id: QuadId) -> Option<Value> {
@@ -318,7 +337,8 @@ impl<'a> Translation<'a> {
         quad.result.filter(|&reg| self.body.kind(reg) == Kind::Ref)?;
         if self.results[id.index()].is_none() {
             let value = self.known_result(&quad.op).unwrap_or_else(|| {
-                let tag = FxBuildHasher.hash_one((std::mem::discriminant(&quad.op), quad.op.link()));
+                let tag =
+                    FxBuildHasher.hash_one((std::mem::discriminant(&quad.op), quad.op.link()));
                 let mark = std::mem::replace(&mut self.out.mark, (tag as u32, quad.origin.offset));
                 let local = self.out.local();
                 self.out.mark = mark;
@@ -337,16 +357,23 @@ impl<'a> Translation<'a> {
                 Ty::Object(world.class_ref_name(class))
             }
             Op::LoadConstant { constant: Loadable::Dynamic(_) } => return None,
-            Op::LoadConstant { ref constant } => return Some(models::load_constant(self, constant)),
+            Op::LoadConstant { ref constant } => {
+                return Some(models::load_constant(self, constant));
+            }
             Op::Cast { class, .. } => self.fixed_type(self.class, world.class_ref_name(class))?,
             Op::GetField { field, .. } | Op::GetStatic { field } => {
                 let field = world.resolve_field(field).ok()?;
-                let Some(ty) = self.fixed_contents(field) else { return self.out.global_field(field) };
+                let Some(ty) = self.fixed_contents(field) else {
+                    return self.out.global_field(field);
+                };
                 ty
             }
             Op::Call { method, .. } => {
                 let result = world.prototype(world.method_ref_name(method).signature.ty).result?;
-                self.fixed_type(world.method_class(world.resolve_method(method).ok()?), result.class_name()?)?
+                self.fixed_type(
+                    world.method_class(world.resolve_method(method).ok()?),
+                    result.class_name()?,
+                )?
             }
             _ => return None,
         };
@@ -368,7 +395,9 @@ impl<'a> Translation<'a> {
             let class = handler.class.map(|it| self.world.class_ref_name(it));
             if let Some(caught) = self.catch_quad(handler.target).and_then(|it| self.result(it)) {
                 let filter = class.map_or(Filter::Any, Filter::Instance);
-                [uncaught, by_vm].into_iter().for_each(|it| self.out.flow_through(it, filter, caught));
+                [uncaught, by_vm]
+                    .into_iter()
+                    .for_each(|it| self.out.flow_through(it, filter, caught));
             }
             let Some(class) = class else { break };
             let is_last = position + 1 == handlers.len();

@@ -4,8 +4,8 @@ use quadra_ir::{ClassId, FieldId, MethodId, Origin, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Call, Callee, Global, Param, Part, Routine, Selector, Site, Source, Split, Step, Summary, Value,
-    widening,
+    Call, Callee, Global, Param, Part, Routine, Selector, Site, Source, Split, Step, Summary,
+    Value, widening,
 };
 use crate::SiteKind;
 use crate::models::Model;
@@ -261,7 +261,13 @@ impl<'a> Builder<'a> {
     pub(crate) fn select_among_all(&mut self, selector: Selector) {
         let args = [self.global(Global::Instantiated)][..].into();
         let (callee, thrown) = (selector.into(), self.thrown);
-        self.summary.steps.push(Step::Call(Call { callee, args, result: None, thrown, is_named: true }));
+        self.summary.steps.push(Step::Call(Call {
+            callee,
+            args,
+            result: None,
+            thrown,
+            is_named: true,
+        }));
     }
 
     pub(super) fn source(&self, value: Value) -> Source {
@@ -274,7 +280,8 @@ impl<'a> Builder<'a> {
 
     /// Makes a site of the calls from step `start` on.
     pub(super) fn end_site(&mut self, start: u32, origin: Origin, kind: SiteKind) {
-        let has_calls = self.summary.steps[start as usize..].iter().any(|it| matches!(it, Step::Call(_)));
+        let has_calls =
+            self.summary.steps[start as usize..].iter().any(|it| matches!(it, Step::Call(_)));
         if has_calls || kind != SiteKind::Implicit {
             self.summary.sites.push(Site { origin, kind, steps: start..self.step_count() });
         }
@@ -307,7 +314,8 @@ impl<'a> Builder<'a> {
         if let Some(method) = routine.and_then(Routine::method) {
             if shape.is_application {
                 // What an edit is likely to change stays out of the shape.
-                shape.returns = world.result_type(method).is_some_and(|it| it.class_name().is_some());
+                shape.returns =
+                    world.result_type(method).is_some_and(|it| it.class_name().is_some());
                 shape.throws = true;
                 shape.params.iter_mut().for_each(|it| it.is_used = true);
             }

@@ -49,7 +49,9 @@ impl<'b> Definitions<'b> {
     pub(super) fn at(&self, quad: QuadId, operand: Operand) -> List {
         let mut pending = self.directly_at(quad, operand);
         let copy = |definition| match definition {
-            Definition::Quad(id) if matches!(self.body[id].op, Op::Move { .. } | Op::Phi { .. }) => {
+            Definition::Quad(id)
+                if matches!(self.body[id].op, Op::Move { .. } | Op::Phi { .. }) =>
+            {
                 Some(id)
             }
             _ => None,

@@ -21,7 +21,7 @@ pub(crate) use self::body::Translation;
 pub(crate) use self::builder::Builder;
 pub(crate) use self::definitions::Definition;
 pub(crate) use self::matching::Matching;
-pub(crate) use self::widening::{Constants, Split};
+pub(crate) use self::widening::Split;
 use crate::SiteKind;
 use crate::models::{self, Hook, Model};
 use crate::ty::{Filter, Ty};
@@ -104,7 +104,10 @@ pub(crate) enum Source {
     /// The template's result, exceptions or parameter.
     Boundary(Value),
     /// The template's own. `tag` and `offset` serve only to find it again in an edited body.
-    Local { tag: u32, offset: u32 },
+    Local {
+        tag: u32,
+        offset: u32,
+    },
     Constant(Ty),
     Global(Global),
 }

@@ -65,14 +65,20 @@ impl Difference {
     }
 
     /// Adds the change in one method's sites, which it has only while it is reachable.
-    pub(super) fn compare(&mut self, method: MethodId, old: Option<&Vec<CallSite>>, new: Option<&Vec<CallSite>>) {
+    pub(super) fn compare(
+        &mut self,
+        method: MethodId,
+        old: Option<&Vec<CallSite>>,
+        new: Option<&Vec<CallSite>>,
+    ) {
         match (old, new) {
             _ if old == new => return,
             (None, _) => self.methods_gained.push(method),
             (_, None) => self.methods_lost.push(method),
             _ => {}
         }
-        let [old, new] = [old, new].map(|it| Vec::from_iter(edges_of(method, it.map_or(&[], Vec::as_slice))));
+        let [old, new] =
+            [old, new].map(|it| Vec::from_iter(edges_of(method, it.map_or(&[], Vec::as_slice))));
         self.edges_gained.extend(new.iter().filter(|it| old.binary_search(it).is_err()));
         self.edges_lost.extend(old.iter().filter(|it| new.binary_search(it).is_err()));
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use quadra_ir::{
-    Body, ClassDef, ClassId, Const, Field, FieldId, Flags, LoadError, LoaderId, Method, MethodId, Op, Operand,
-    Program, Quad, QuadId, Signature, Symbol,
+    Body, ClassDef, ClassId, Const, Field, FieldId, Flags, LoadError, LoaderId, Method, MethodId,
+    Op, Operand, Program, Quad, QuadId, Signature, Symbol,
 };
 
 /// One change to a program.
@@ -35,7 +35,7 @@ pub enum Edit {
     SetSupertypes { class: ClassId, superclass: Option<Symbol>, interfaces: Vec<Symbol> },
     /// Replaces the roots.
     SetRoots(Vec<MethodId>),
-    /// Says that the program's source now declares other service providers.
+    /// Says that the program's source may now declare other service providers.
     ServicesChanged,
 }
 
@@ -84,6 +84,7 @@ pub(super) struct Scope {
     pub(super) declarations: bool,
     /// Whether the JDK's own classes have such changes.
     pub(super) jdk: bool,
+    pub(super) services: bool,
     pub(super) roots: Option<Vec<MethodId>>,
 }
 
@@ -92,14 +93,17 @@ impl Edit {
     pub(super) fn perform(self, program: &mut Program, scope: &mut Scope) -> Result<(), EditError> {
         let class = match self {
             Self::DeleteCall { method, offset } => {
-                return Self::ReplaceBody(without_call(program, method, offset)?.into()).perform(program, scope);
+                return Self::ReplaceBody(without_call(program, method, offset)?.into())
+                    .perform(program, scope);
             }
             Self::AddCall { method, before, call } => {
-                return Self::ReplaceBody(with_call(program, method, before, call)?.into()).perform(program, scope);
+                return Self::ReplaceBody(with_call(program, method, before, call)?.into())
+                    .perform(program, scope);
             }
             Self::ReplaceBody(body) => {
                 let method = body.method();
-                let had_code = present(program.try_method(method), || program.show_method(method))?.has_body();
+                let had_code =
+                    present(program.try_method(method), || program.show_method(method))?.has_body();
                 program.set_body(body);
                 scope.bodies.push(method);
                 if had_code {
@@ -135,7 +139,9 @@ impl Edit {
             }
             Self::SetSupertypes { class, superclass, interfaces } => {
                 require(program, class)?;
-                program.edit_class(class, |it| (it.superclass, it.interfaces) = (superclass, interfaces));
+                program.edit_class(class, |it| {
+                    (it.superclass, it.interfaces) = (superclass, interfaces)
+                });
                 class
             }
             Self::SetRoots(roots) => {
@@ -143,7 +149,7 @@ impl Edit {
                 return Ok(());
             }
             Self::ServicesChanged => {
-                scope.declarations = true;
+                scope.services = true;
                 return Ok(());
             }
         };
@@ -191,12 +197,20 @@ fn declarations(program: &Program, host: ClassId) -> Vec<Declarations> {
         let method = |&id| (program.signature(id), program.method(id).flags);
         Declarations {
             class,
-            header: (it.flags, it.is_application, is_record, it.superclass, it.interfaces.clone(), it.permitted_subclasses.clone()),
+            header: (
+                it.flags,
+                it.is_application,
+                is_record,
+                it.superclass,
+                it.interfaces.clone(),
+                it.permitted_subclasses.clone(),
+            ),
             fields: program.fields(class).iter().map(field).collect(),
             methods: program.methods(class).iter().map(method).collect(),
         }
     };
-    let classes = program.try_class(host).map(|_| std::iter::once(&host).chain(program.companions(host)));
+    let classes =
+        program.try_class(host).map(|_| std::iter::once(&host).chain(program.companions(host)));
     classes.into_iter().flatten().copied().map(of).collect()
 }
 
@@ -212,24 +226,46 @@ fn without_call(program: &Program, method: MethodId, offset: u32) -> Result<Body
     if calls.is_empty() {
         offsets.sort_unstable();
         offsets.dedup();
-        return Err(EditError::NoCall { method: program.show_method(method), offset, calls: offsets });
+        return Err(EditError::NoCall {
+            method: program.show_method(method),
+            offset,
+            calls: offsets,
+        });
     }
     body.retain_quads(|id, _| !calls.contains(&id));
     for call in calls {
         // Any earlier definition overwrites this one.
         if let Some(reg) = body[call].result.filter(|it| !body.params().contains(it)) {
             let value = Operand::Const(Const::zero(body.kind(reg)));
-            body.insert(body.entry(), 0, Quad::new(Some(reg), Op::Move { value }, body[call].origin));
+            body.insert(
+                body.entry(),
+                0,
+                Quad::new(Some(reg), Op::Move { value }, body[call].origin),
+            );
         }
     }
     Ok(body)
 }
 
-fn with_call(program: &Program, method: MethodId, before: QuadId, call: Quad) -> Result<Body, EditError> {
-    let misfit = |reason: &str| EditError::Misfit { method: program.show_method(method), reason: reason.into() };
+fn with_call(
+    program: &Program,
+    method: MethodId,
+    before: QuadId,
+    call: Quad,
+) -> Result<Body, EditError> {
+    let misfit = |reason: &str| EditError::Misfit {
+        method: program.show_method(method),
+        reason: reason.into(),
+    };
     let mut body = program.lift(method)?;
-    let place = |&block| Some((block, body[block].quads.iter().position(|&it| it == before)?));
-    let (block, position) = body.layout().iter().find_map(place).ok_or_else(|| misfit("the place is not in its body"))?;
+    let place = |&block: &quadra_ir::BlockId| {
+        Some((block, body[block].quads.iter().position(|&it| it == before)?))
+    };
+    let (block, position) = body
+        .layout()
+        .iter()
+        .find_map(place)
+        .ok_or_else(|| misfit("the place is not in its body"))?;
     if !is_call(&call) {
         return Err(misfit("the quad is no call"));
     }

@@ -14,7 +14,7 @@ use self::edit::Scope;
 pub use self::edit::{Edit, EditError};
 use crate::CallGraph;
 use crate::graph::Reader;
-use crate::models::Model;
+use crate::models::{Hook, Model};
 use crate::solver::{Context, Revision, Solver};
 use crate::summary::{Routine, Summary, Supply};
 use crate::world::World;
@@ -30,7 +30,11 @@ impl CallGraph {
 
     /// Makes several edits as one step. If one cannot be made, those before it stand, and the graph
     /// is that of the program as they left it.
-    pub fn apply_all(&mut self, program: &mut Program, edits: impl IntoIterator<Item = Edit>) -> Result<Difference, EditError> {
+    pub fn apply_all(
+        &mut self,
+        program: &mut Program,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> Result<Difference, EditError> {
         let mut scope = Scope::default();
         let outcome = edits.into_iter().try_for_each(|it| it.perform(program, &mut scope));
         let difference = self.follow(program, scope);
@@ -43,15 +47,25 @@ impl CallGraph {
             self.setting.options.roots = roots;
             stale.insert(Routine::Model(Model::Start));
         }
+        if scope.services {
+            let routines = self.solver.summaries().map(|it| it.0);
+            stale
+                .extend(routines.filter(|it| matches!(it, Routine::Hook(Hook::LoadService(_), _))));
+        }
         if scope.declarations {
             self.setting.index_application(program);
             // The JDK's code cannot name the user's.
             let is_stale = |it: &Routine| {
-                it.method().is_none_or(|it| scope.jdk || program.class_loader(program.method_class(it)) != LoaderId::BOOT || is_application(program, it))
+                it.method().is_none_or(|it| {
+                    scope.jdk
+                        || program.class_loader(program.method_class(it)) != LoaderId::BOOT
+                        || is_application(program, it)
+                })
             };
             stale.extend(self.solver.summaries().map(|it| it.0).filter(is_stale));
         }
-        let (live, dead): (Vec<_>, Vec<_>) = stale.into_iter().partition(|&it| !self.solver.templates_of(it).is_empty());
+        let (live, dead): (Vec<_>, Vec<_>) =
+            stale.into_iter().partition(|&it| !self.solver.templates_of(it).is_empty());
         dead.into_iter().for_each(|it| self.solver.forget_summary(it));
 
         let world = World { program, setting: &self.setting };
@@ -61,7 +75,8 @@ impl CallGraph {
             false => live.par_iter().map(summarize).collect(),
         };
         let cx = Context { world, supply: &world, progress: &|_| {} };
-        let updated = (!scope.jdk).then(|| self.solver.update(cx, &summaries, scope.declarations)).flatten();
+        let updated =
+            (!scope.jdk).then(|| self.solver.update(cx, &summaries, scope.declarations)).flatten();
         let Some(revision) = updated else { return self.solve_afresh(program, summaries) };
         let mut reader = Reader::new(&self.solver);
         let mut difference = Difference::of_templates(&revision);
@@ -76,7 +91,11 @@ impl CallGraph {
     }
 
     /// Runs a new solver on the summaries of the old one.
-    fn solve_afresh(&mut self, program: &Program, summaries: Vec<(Routine, Arc<Summary>)>) -> Difference {
+    fn solve_afresh(
+        &mut self,
+        program: &Program,
+        summaries: Vec<(Routine, Arc<Summary>)>,
+    ) -> Difference {
         let world = World { program, setting: &self.setting };
         let old = std::mem::take(&mut self.solver);
         let reanalysed = summaries.iter().filter(|it| it.0.method().is_some()).count();

@@ -80,6 +80,16 @@ impl JsonList {
         write!(out, "{{\"{key}\": [").map(|()| Self { is_empty: true })
     }
 
+    /// The list follows the members of `head`, which is an object that has some.
+    pub(crate) fn open_after(
+        out: &mut impl Write,
+        head: &serde_json::Value,
+        key: &'static str,
+    ) -> io::Result<Self> {
+        let head = head.to_string();
+        write!(out, "{},\n\"{key}\": [", &head[..head.len() - 1]).map(|()| Self { is_empty: true })
+    }
+
     /// `item` is already JSON, so that threads can do the formatting.
     pub(crate) fn push(&mut self, out: &mut impl Write, item: &str) -> io::Result<()> {
         let comma = if std::mem::take(&mut self.is_empty) { "" } else { "," };

@@ -65,6 +65,12 @@ impl Program {
         Self { source: Some(Box::new(source)), ..Self::default() }
     }
 
+    /// Reads resources, and classes not yet loaded, from `source` from now on. Each class in which
+    /// it differs from the last source must be put or removed by an edit.
+    pub fn set_source(&mut self, source: impl ClassSource + 'static) {
+        self.source = Some(Box::new(source));
+    }
+
     /// Where the classes and resources come from, unless all were added by edits.
     pub fn source(&self) -> Option<&dyn ClassSource> {
         self.source.as_deref()

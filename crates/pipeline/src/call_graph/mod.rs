@@ -1,0 +1,183 @@
+//! A program with its call graph: choosing roots, following new builds, and finding dead code.
+
+mod builds;
+mod dead_code;
+mod impact;
+mod roots;
+
+use quadra_callgraph::{Algorithm, CallGraph, Difference, Edit, EditError, Options, sort_by_name};
+use quadra_ir::{LoadError, LoaderId, MethodId, Program};
+
+use self::builds::Digests;
+pub use self::builds::{Build, BuildError, Update};
+pub use self::dead_code::DeadCode;
+pub use self::impact::Impact;
+pub use self::roots::{RootChoice, Roots, RootsError};
+use crate::{Loaded, MethodPattern, NoMatch};
+
+/// How to build a [`Project`]'s graph.
+#[derive(Clone, Debug)]
+pub struct GraphRequest {
+    /// Where the graph starts, in each build.
+    pub roots: Roots,
+    /// How a call's receivers are found.
+    pub algorithm: Algorithm,
+    /// Whether to model reflection.
+    pub reflection: bool,
+}
+
+impl Default for GraphRequest {
+    fn default() -> Self {
+        Self { roots: Roots::default(), algorithm: Algorithm::default(), reflection: true }
+    }
+}
+
+/// A program and its call graph, which change together.
+///
+/// ```
+/// use quadra_pipeline::{GraphRequest, MethodPattern, Project, Sources};
+///
+/// let inputs = vec!["../../testdata/quads/countdown.quads".into()];
+/// let loaded = Sources { inputs, ..Sources::default() }.load()?;
+/// let project = Project::new(loaded, GraphRequest::default(), &|_| {})?;
+/// let println = project.find(&MethodPattern::new("PrintStream.println(int)"))?;
+/// let chain = project.graph.path(project.program(), &println).expect("main prints");
+/// assert_eq!(project.program().method_name(chain.hops[0].caller), "main");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Project {
+    /// The present build.
+    pub loaded: Loaded,
+    /// Its graph.
+    pub graph: CallGraph,
+    /// Which roots the request came to.
+    pub choice: RootChoice,
+    roots: Roots,
+    /// Those of the present build, once they are needed.
+    digests: Option<Digests>,
+    /// The classes that no longer match their digests.
+    edited: Vec<String>,
+}
+
+/// Why a call cannot be deleted.
+#[derive(Debug, thiserror::Error)]
+pub enum DeleteError {
+    /// There is no such method.
+    #[error(transparent)]
+    NoMatch(#[from] NoMatch),
+    /// The pattern matches several methods with a call at that offset.
+    #[error("more than one method matches: {}", .0.join(", "))]
+    Ambiguous(Vec<String>),
+    /// There is no such call.
+    #[error(transparent)]
+    Edit(#[from] EditError),
+}
+
+impl Project {
+    /// Builds the graph. `progress` hears how many methods it has reached.
+    pub fn new(
+        loaded: Loaded,
+        request: GraphRequest,
+        progress: &dyn Fn(usize),
+    ) -> Result<Self, RootsError> {
+        let (choice, methods) = request.roots.find(&loaded)?;
+        Ok(Self::with_roots(loaded, request, (choice, methods), progress))
+    }
+
+    fn with_roots(
+        loaded: Loaded,
+        request: GraphRequest,
+        (choice, methods): (RootChoice, Vec<MethodId>),
+        progress: &dyn Fn(usize),
+    ) -> Self {
+        let GraphRequest { roots, algorithm, reflection } = request;
+        let options = Options { roots: methods, algorithm, reflection };
+        let graph = CallGraph::build_with_progress(&loaded.program, options, progress);
+        Self { loaded, graph, choice, roots, digests: None, edited: Vec::new() }
+    }
+
+    /// The program as it now is.
+    pub fn program(&self) -> &Program {
+        &self.loaded.program
+    }
+
+    /// The methods that a pattern names, sorted by name: the application's if it names any, else
+    /// the reachable ones, else any others.
+    pub fn find(&self, pattern: &MethodPattern) -> Result<Vec<MethodId>, NoMatch> {
+        let program = self.program();
+        let mut found = pattern
+            .find_in(program, &program.application_classes())
+            .or_else(|_| pattern.find(program, &self.graph.methods().collect::<Vec<_>>()))
+            .or_else(|_| {
+                pattern.find_in(
+                    program,
+                    &[LoaderId::APP, LoaderId::BOOT].map(|it| program.classes_of(it)).concat(),
+                )
+            })?;
+        sort_by_name(program, &mut found);
+        Ok(found)
+    }
+
+    /// Deletes the call at this bytecode offset of the method that `pattern` names.
+    pub fn delete_call(
+        &mut self,
+        pattern: &MethodPattern,
+        offset: u32,
+    ) -> Result<Difference, DeleteError> {
+        let (program, mut methods) = (self.program(), self.find(pattern)?);
+        if let [_, _, ..] = methods[..] {
+            let has_call = |&method: &MethodId| {
+                let is_call = |it: &quadra_ir::Quad| {
+                    it.origin.offset == offset && matches!(it.op, quadra_ir::Op::Call { .. })
+                };
+                program.lift(method).is_ok_and(|body| body.quads().any(|it| is_call(&body[it])))
+            };
+            match methods.iter().copied().filter(has_call).collect::<Vec<_>>()[..] {
+                [only] => methods = vec![only],
+                _ => {
+                    return Err(DeleteError::Ambiguous(
+                        methods.iter().map(|&it| program.show_method(it)).collect(),
+                    ));
+                }
+            }
+        }
+        let host = program.host(program.method_class(methods[0]));
+        self.edited.push(program.class_name(host).to_owned());
+        Ok(self
+            .graph
+            .apply(&mut self.loaded.program, Edit::DeleteCall { method: methods[0], offset })?)
+    }
+
+    /// The application's classes and the reachable methods that cannot be read, sorted.
+    pub fn errors(&self) -> Vec<LoadError> {
+        let program = self.program();
+        let needed = self.graph.gaps().into_iter().filter_map(|gap| match gap {
+            quadra_callgraph::Gap::DamagedClass(name) => {
+                Some(program.class_id(LoaderId::APP, name))
+            }
+            _ => None,
+        });
+        let damage = |class| match program.try_class(class) {
+            Err(quadra_ir::LinkError::Damaged(error)) => Some(LoadError::clone(&error)),
+            _ => None,
+        };
+        let classes = program.application_classes().into_iter().chain(needed).filter_map(damage);
+        let mut errors: Vec<_> = classes.chain(self.graph.errors().into_iter().cloned()).collect();
+        errors.sort();
+        errors.dedup();
+        errors
+    }
+
+    /// The sorted names of the missing classes that reachable code needs. Without a JDK, its classes
+    /// are not counted.
+    pub fn missing_classes(&self) -> Vec<String> {
+        let has_jdk = self.loaded.class_path.jdk().is_some();
+        let names = self.graph.gaps().into_iter().filter_map(|gap| match gap {
+            quadra_callgraph::Gap::MissingClass(name) => Some(self.program().show_class_name(name)),
+            _ => None,
+        });
+        let mut names: Vec<_> = names.filter(|it| has_jdk || !it.starts_with("java.")).collect();
+        names.sort_unstable();
+        names
+    }
+}
