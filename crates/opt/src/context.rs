@@ -4,11 +4,12 @@ use std::cell::RefCell;
 
 use quadra_alias::Aliasing;
 use quadra_ir::{
-    Body, CallResolver, ClassId, Effects, Flags, Link, Linked, MethodId, Op, Program, QuadId,
-    Symbol,
+    Body, CallResolver, ClassId, Effects, FieldId, Flags, Link, Linked, LoaderId, MethodId, Op,
+    Program, QuadId, Symbol,
 };
 use rustc_hash::FxHashMap;
 
+use crate::hierarchy::FewClasses;
 use crate::{Optimizer, library};
 
 /// What a pass may ask about the program around its body. Answers are remembered.
@@ -25,6 +26,9 @@ pub struct Context<'a> {
 pub(crate) struct Memory {
     /// By the class that links and, for a write, the name of the method, which a final field minds.
     links: FxHashMap<(Link, ClassId, Option<Symbol>), Option<Linkage>>,
+    pub(crate) trusted_classes: FxHashMap<(LoaderId, Symbol), Option<ClassId>>,
+    pub(crate) concrete_subtypes: FxHashMap<ClassId, FewClasses>,
+    pub(crate) stored_classes: FxHashMap<FieldId, Option<ClassId>>,
 }
 
 /// What a link that is sure to succeed adds to its operation.

@@ -26,6 +26,7 @@ pub mod analysis;
 mod callees;
 mod context;
 pub mod edit;
+mod hierarchy;
 mod library;
 mod optimizer;
 mod pass;

@@ -1,6 +1,9 @@
 //! All that the optimizer takes for granted about the Java class library.
 
-use quadra_ir::{ClassId, LoaderId, Program};
+use quadra_ir::{
+    ClassId, Const, FieldId, LoaderId, MethodId, MethodName, MethodRef, Op, Program, QuadId,
+    Symbol, Type,
+};
 
 /// Whether the class's initializer does no more than fill in the class's own static fields. Nothing
 /// can tell when such a one runs, as long as it precedes the first use of those fields, and that
@@ -43,4 +46,65 @@ pub(crate) fn initializes_unnoticed(program: &Program, class: ClassId) -> bool {
         )
     };
     is_listed && program.class_loader(class) == LoaderId::BOOT
+}
+
+/// The constant that the first quad of such an initializer gives a final field, as `String`'s does
+/// for `COMPACT_STRINGS`. No code can have seen the field before.
+pub(crate) fn constant_flag(program: &Program, field: FieldId) -> Option<Const> {
+    let class = program.field_class(field);
+    if !program.field(field).flags.is_final() || !initializes_unnoticed(program, class) {
+        return None;
+    }
+    let body = program.body(program.initializer(class)?).ok()?;
+    let stored = |quad: QuadId| match body[quad].op {
+        Op::PutStatic { field: named, value } if program.resolve_field(named) == Ok(field) => {
+            Some(value)
+        }
+        _ => None,
+    };
+    let value = stored(body.quads().next()?)?.constant()?;
+    (body.quads().filter_map(stored).count() == 1).then_some(value)
+}
+
+/// If the method is a `valueOf` that boxes a primitive, the class of the box. Such a method has no
+/// effect but its result, which is not null and whose `value` field holds the argument.
+pub(crate) fn boxed_by(program: &Program, method: MethodRef) -> Option<&'static str> {
+    let MethodName { class, signature, .. } = program.method_ref_name(method);
+    if program.text(signature.name) != "valueOf" {
+        return None;
+    }
+    let name = match program.prototype(signature.ty).params[..] {
+        [Type::Char] => "java/lang/Character",
+        [Type::Int] => "java/lang/Integer",
+        [Type::Long] => "java/lang/Long",
+        [Type::Float] => "java/lang/Float",
+        [Type::Double] => "java/lang/Double",
+        _ => return None,
+    };
+    let is_library = |class| program.class_loader(class) == LoaderId::BOOT;
+    let is_named = program.text(program.class_ref_name(class)) == name;
+    (is_named && program.resolve_class(class).is_ok_and(is_library)).then_some(name)
+}
+
+/// Whether the virtual machine gives the call itself a meaning, which its code does not show.
+pub(crate) fn must_be_called(program: &Program, method: MethodId) -> bool {
+    let class = program.method_class(method);
+    let is_special = |&annotation: &Symbol| {
+        let name = program.text(annotation).rsplit('/').next();
+        matches!(
+            name,
+            Some(
+                "CallerSensitive" | "DontInline" | "ChangesCurrentThread" | "JvmtiMountTransition"
+            )
+        )
+    };
+    // The collector reads and clears referents, and `reachabilityFence` is there too.
+    program.class_loader(class) == LoaderId::BOOT
+        && (program.class_name(class).starts_with("java/lang/ref/")
+            || program.method(method).annotations.iter().any(is_special))
+}
+
+/// Whether the method serves only strings beyond Latin-1. This guides choices, and nothing rests on it.
+pub(crate) fn is_seldom_called(program: &Program, method: MethodId) -> bool {
+    program.class_name(program.method_class(method)) == "java/lang/StringUTF16"
 }

@@ -9,6 +9,7 @@ use quadra_ir::{Body, CallResolver, Form, LoadError, MethodId, Program, VerifyEr
 
 use crate::callees::Callees;
 use crate::context::Memory;
+use crate::plan::{Action, Step};
 use crate::{Context, Pass, Plan, ssa};
 
 /// Runs a [`Plan`] on the bodies of one program, from any thread. What it makes of a body depends
@@ -64,14 +65,14 @@ impl From<BrokenPass> for LoadError {
 impl<'p> Optimizer<'p> {
     /// An optimizer with the default alias analysis. Nothing is loaded yet.
     pub fn new(program: &'p Program, plan: Plan) -> Self {
-        let first_run =
-            |pass: &Pass| plan.steps().take_while(|it| it.name() != pass.name()).count();
+        let name = |step: &Step| step.pass().map(Pass::name);
+        let first_run = |step| plan.steps.iter().take_while(|it| name(it) != name(step)).count();
         Self {
             program,
             aliasing: Aliasing::new(program, Analysis::default()),
             resolver: None,
             callees: Callees::new(&plan),
-            first_runs: plan.steps().map(first_run).collect(),
+            first_runs: plan.steps.iter().map(first_run).collect(),
             plan,
             verifies: false,
             step_limit: None,
@@ -106,7 +107,7 @@ impl<'p> Optimizer<'p> {
         Self { verifies, ..self }
     }
 
-    /// Runs only as many of the plan's steps on each method as `limit` says: none to leave it be.
+    /// Stops work on a method once as many passes have changed it as `limit` says: 0 leaves it be.
     #[must_use]
     pub fn with_step_limit(self, limit: impl Fn(MethodId) -> usize + Send + Sync + 'p) -> Self {
         Self { step_limit: Some(Box::new(limit)), ..self }
@@ -150,19 +151,24 @@ impl<'p> Optimizer<'p> {
     /// Runs the plan on a body that verifies, and leaves it in canonical form. It can fail only if
     /// it is [verifying](Self::verifying).
     pub fn optimize(&self, body: &mut Body) -> Result<(), BrokenPass> {
-        let (cx, limit) = (Context::new(self), self.steps_for(body.method()));
+        let (cx, mut runs_left) = (Context::new(self), self.steps_for(body.method()));
         // A pass that found nothing to do need not run again until another has changed the body.
-        let mut idle_at = vec![usize::MAX; limit];
+        let mut idle_at = vec![usize::MAX; self.plan.steps.len()];
         let (mut index, mut changes) = (0, 0);
-        while index < limit {
-            let (step, idle_at) = (&self.plan.steps[index], &mut idle_at[self.first_runs[index]]);
-            if *idle_at != changes && self.run(&step.pass, body, &cx)? {
-                changes += 1;
-            } else {
-                *idle_at = changes;
-                index += step.follow_ups;
-            }
-            index += 1;
+        while let Some(step) = self.plan.steps.get(index).filter(|_| runs_left > 0) {
+            let idle_at = &mut idle_at[self.first_runs[index]];
+            let goes_on = match &step.action {
+                Action::Test(holds) => holds(body, &cx),
+                Action::Run(pass) if *idle_at != changes && self.run(pass, body, &cx)? => {
+                    (changes, runs_left) = (changes + 1, runs_left - 1);
+                    true
+                }
+                Action::Run(_) => {
+                    *idle_at = changes;
+                    false
+                }
+            };
+            index += 1 + if goes_on { 0 } else { step.follow_ups };
         }
         self.convert(body, Form::Canonical)
     }

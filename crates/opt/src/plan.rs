@@ -4,12 +4,44 @@ use std::fmt;
 use std::str::FromStr;
 
 use quadra_ir::text::printable;
+use quadra_ir::{Body, FrameId, Op};
 
-use crate::{PASSES, Pass};
+use crate::analysis::has_cycle;
+use crate::{Context, PASSES, Pass};
 
-/// The order of [`Level::Full`]. The passes in parentheses run only if the one before them changed
-/// the body.
-const FULL: &str = "null-checks dead-code";
+/// The order of [`Level::Full`]. What is in parentheses runs only if the pass before it changed the
+/// body, or the [condition](CONDITIONS) before it holds.
+const FULL: &str = "
+    inline (
+        if-dispatches (
+            simplify if-small-application ( type-checks scalars loads simplify )
+            inline ( if-small-application ( simplify scalars ( simplify ) inline ) ) ) )
+    simplify blocks type-checks
+    boxes ( simplify ) scalars ( simplify scalars ( simplify ) ) inline-boxes ( simplify )
+    class-inits loads ( simplify ) null-checks
+    thread ( simplify )
+    if-loops (
+        fallbacks ( simplify )
+        peel ( simplify class-inits loads simplify null-checks type-checks )
+        if-small-application (
+            constants blocks thread ( simplify ) hoist-loads ( simplify null-checks ) hoist ) )
+    ranges dead-stores dead-code layout";
+
+type Condition = fn(&Body, &Context) -> bool;
+
+/// These spare the work of passes that would find little.
+const CONDITIONS: [(&str, Condition); 3] = [
+    ("if-loops", |body, _| has_cycle(body)),
+    ("if-small-application", |body, cx| cx.is_in_small_application(body.method())),
+    ("if-dispatches", |body, cx| {
+        let mut inlined = body.quads().filter(|&quad| body[quad].origin.frame != FrameId::ROOT);
+        cx.is_in_small_application(body.method())
+            || has_cycle(body)
+                && inlined.any(
+                    |quad| matches!(body[quad].op, Op::Call { kind, .. } if kind.is_dispatched()),
+                )
+    }),
+];
 
 /// A built-in plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,9 +116,24 @@ pub struct Plan {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
-    pub(crate) pass: Pass,
-    /// How many of the next steps are skipped if this one changes nothing.
+    pub(crate) action: Action,
+    /// How many of the next steps are skipped if this one changes nothing, or does not hold.
     pub(crate) follow_ups: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Run(Pass),
+    Test(Condition),
+}
+
+impl Step {
+    pub(crate) fn pass(&self) -> Option<&Pass> {
+        match &self.action {
+            Action::Run(pass) => Some(pass),
+            Action::Test(_) => None,
+        }
+    }
 }
 
 impl Plan {
@@ -105,6 +152,9 @@ impl Plan {
                     let leader = leaders.pop().expect("the parentheses match");
                     plan.steps[leader].follow_ups = plan.steps.len() - leader - 1;
                 }
+                name if let Some(&(_, holds)) = CONDITIONS.iter().find(|it| it.0 == name) => {
+                    plan.steps.push(Step { action: Action::Test(holds), follow_ups: 0 });
+                }
                 name => plan = plan.then(name.parse().expect("a built-in pass")),
             }
         }
@@ -119,14 +169,16 @@ impl Plan {
     /// Adds a pass at the end.
     #[must_use]
     pub fn then(mut self, pass: Pass) -> Self {
-        self.steps.push(Step { pass, follow_ups: 0 });
+        self.steps.push(Step { action: Action::Run(pass), follow_ups: 0 });
         self
     }
 
     /// Leaves out every run of the pass `name`.
     #[must_use]
     pub fn without(mut self, name: &str) -> Self {
-        while let Some(gone) = self.steps.iter().position(|step| step.pass.name() == name) {
+        while let Some(gone) =
+            self.steps.iter().position(|step| step.pass().is_some_and(|it| it.name() == name))
+        {
             self.steps.remove(gone);
             for (index, step) in self.steps[..gone].iter_mut().enumerate() {
                 step.follow_ups -= usize::from(index + step.follow_ups >= gone);
@@ -135,15 +187,15 @@ impl Plan {
         self
     }
 
-    /// The pass of each step.
-    pub fn steps(&self) -> impl ExactSizeIterator<Item = &Pass> {
-        self.steps.iter().map(|step| &step.pass)
+    /// Its passes, in order, as often as they appear.
+    pub fn passes(&self) -> impl Iterator<Item = &Pass> {
+        self.steps.iter().filter_map(Step::pass)
     }
 
     /// The names of its passes, each once, in the order of their first runs.
     pub fn names(&self) -> Vec<&'static str> {
         let mut names = Vec::new();
-        for name in self.steps().map(Pass::name) {
+        for name in self.passes().map(Pass::name) {
             if !names.contains(&name) {
                 names.push(name);
             }

@@ -1,6 +1,6 @@
 //! Edits that are collected while a body is analysed, and applied together.
 
-use quadra_ir::{BlockId, Body, EntityRef, Operand, QuadId, Reg};
+use quadra_ir::{BlockId, Body, Const, EntityRef, Op, Operand, QuadId, Reg};
 
 /// Edits to a body in SSA form. Collecting them leaves the body and its analyses as they are.
 #[derive(Debug, Default)]
@@ -76,5 +76,28 @@ impl Edits {
             }
         }
         changed
+    }
+}
+
+/// The one block that the branch or switch at the end of `block` can go to, given the operands that
+/// `constant` knows.
+pub(crate) fn decided_successor(
+    body: &Body,
+    block: BlockId,
+    constant: impl Fn(Operand) -> Option<Const>,
+) -> Option<BlockId> {
+    match body[body.last_quad(block)?].op {
+        Op::Branch { target, .. } if body[block].next == Some(target) => Some(target),
+        Op::Branch { cond, lhs, rhs, target } => match cond.fold(constant(lhs)?, constant(rhs)?)? {
+            true => Some(target),
+            false => body[block].next,
+        },
+        Op::Switch { value, ref cases, default } => match constant(value) {
+            Some(Const::Int(key)) => {
+                Some(cases.iter().find(|it| it.0 == key).map_or(default, |it| it.1))
+            }
+            _ => cases.iter().all(|case| case.1 == default).then_some(default),
+        },
+        _ => None,
     }
 }
