@@ -53,7 +53,7 @@ pub enum Cause {
     #[error("wild memory access: {0}")]
     WildAccess(String),
     /// No thread can ever run again. It lists each with what it waits for.
-    #[error("deadlock: every thread waits\n{0}")]
+    #[error("deadlock: these threads can never go on\n{0}")]
     Deadlock(String),
     /// The program passed [`Options::max_quads`](crate::Options::max_quads).
     #[error("the program did not end within {0} quads")]

@@ -9,7 +9,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 use std::sync::Arc;
 
-use quadra_ir::{Body, ClassId, FieldId, MethodId, Quad, QuadId, Reg};
+use quadra_ir::{Body, CallKind, ClassId, FieldId, MethodId, Quad, QuadId, Reg};
 
 use self::flow::Flow;
 use self::liveness::Liveness;
@@ -113,9 +113,7 @@ pub(crate) enum Target {
     /// What the receiver, a method handle, enters.
     Handle,
     /// The method that the last argument names.
-    Member {
-        is_dispatched: bool,
-    },
+    Member(CallKind),
 }
 
 /// Where a frame is among its quads.

@@ -1,7 +1,7 @@
 //! Calls and returns. A call copies its first arguments from `a` to `d` into the callee's frame,
 //! which starts `z` words up; moves have put any others there. The result goes to slot `y`.
 
-use quadra_ir::MethodId;
+use quadra_ir::{CallKind, MethodId};
 
 use super::raw::Cpu;
 use super::{Cache, CodeRef, Entry, Frame, Slow, Handler, Instr, OrSlow, Slot, Source, Step};
@@ -113,12 +113,19 @@ pub(crate) fn link_handle(instr: Instr, form: u32, entry: u32, count: usize) -> 
 }
 
 /// `linkToStatic` and its kin: calls the method that the last argument names.
-pub(crate) fn link_member(instr: Instr, is_dispatched: bool, count: usize) -> Instr {
-    let run = for_count!(count => specialize!(IS_DISPATCHED = is_dispatched => handler!(|cpu| {
-        let Instr { a, z, .. } = cpu.instr();
-        let shape = if IS_DISPATCHED { cpu.shape(cpu.get(a)) } else { EXACT };
-        cpu.call(cpu.member_code(cpu.frame.get(z >> Slot::BITS), shape)?, COUNT)
-    })));
+pub(crate) fn link_member(instr: Instr, kind: CallKind, count: usize) -> Instr {
+    use CallKind::{Special, Static, Virtual};
+    let run = for_count!(count => specialize!(KIND: CallKind = kind, [Static, Special, Virtual] => {
+        handler!(|cpu| {
+            let Instr { a, z, .. } = cpu.instr();
+            let shape = match KIND {
+                Static => EXACT,
+                Special => cpu.object(a).and(Ok(EXACT))?,
+                _ => cpu.shape(cpu.get(a)),
+            };
+            cpu.call(cpu.member_code(cpu.frame.get(z >> Slot::BITS), shape)?, COUNT)
+        })
+    }));
     let last = count.saturating_sub(1);
     let copied = [instr.a, instr.b, instr.c, instr.d].get(last).map(|&slot| slot.into());
     with_extra_slot(Instr { run, ..instr }, copied.unwrap_or(distance(instr) + last as u32))

@@ -227,7 +227,7 @@ impl Stack {
 
 /// The start of the heap.
 #[derive(Clone, Copy)]
-pub(crate) struct Memory(*mut u8);
+pub(crate) struct Memory(NonNull<u8>);
 
 /// The state that handlers pass on in machine registers.
 pub(super) struct Cpu<'c, 'p> {
@@ -308,14 +308,14 @@ impl Cpu<'_, '_> {
     pub(super) fn load<T: Word>(&self, address: u32, storage: Storage) -> T {
         // SAFETY: the mapping has eight bytes at every address.
         T::from_word(
-            storage.decode(unsafe { &*self.memory.0.add(address as usize).cast::<[u8; 8]>() }),
+            storage.decode(unsafe { self.memory.0.add(address as usize).cast::<[u8; 8]>().as_ref() }),
         )
     }
 
     #[inline(always)]
     pub(super) fn store(&mut self, address: u32, storage: Storage, value: impl Word) {
         // SAFETY: the mapping has eight bytes at every address, and nothing else borrows it now.
-        let bytes = unsafe { &mut *self.memory.0.add(address as usize).cast::<[u8; 8]>() };
+        let bytes = unsafe { self.memory.0.add(address as usize).cast::<[u8; 8]>().as_mut() };
         storage.encode(value.to_word(), bytes);
     }
 }

@@ -9,6 +9,7 @@ mod off_heap;
 
 use std::io;
 use std::ops::Range;
+use std::ptr::NonNull;
 
 use memmap2::{MmapMut, MmapOptions};
 use quadra_ir::ClassId;
@@ -86,8 +87,8 @@ impl Heap {
     }
 
     /// The start of the reserved range.
-    pub(crate) fn base(&mut self) -> *mut u8 {
-        self.memory.as_mut_ptr()
+    pub(crate) fn base(&mut self) -> NonNull<u8> {
+        NonNull::from(&mut self.memory[..]).cast()
     }
 
     pub(crate) fn add_shape(&mut self, shape: Shape) -> ShapeId {

@@ -77,6 +77,14 @@ impl OffHeap {
         if offset == 0 { self.blocks.remove(&number) } else { None }
     }
 
+    /// Writes a mapped file's changes through.
+    pub(crate) fn flush(&self, address: u64) -> io::Result<()> {
+        match self.blocks.get(&split(address).0) {
+            Some(Block::Mapped(mapping)) => mapping.flush(),
+            _ => Ok(()),
+        }
+    }
+
     /// The bytes from `address` to the end of its block.
     pub(crate) fn rest(&self, address: u64) -> Option<&[u8]> {
         let (number, offset) = split(address);

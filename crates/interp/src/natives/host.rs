@@ -6,7 +6,7 @@ use std::fs::{File, ReadDir};
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 
-use quadra_ir::ClassId;
+
 use rustc_hash::FxHashMap;
 use rustix::io::Errno;
 
@@ -17,12 +17,14 @@ use crate::word::Ref;
 pub(crate) struct Host<'p> {
     descriptors: Table<Descriptor<'p>>,
     pub(super) directories: Table<ReadDir>,
+    /// For each open table of mounts, the lines that are left.
+    pub(super) mounts: Table<VecDeque<String>>,
     pub(super) inflaters: Table<Shared<Inflater>>,
     pub(super) deflaters: Table<Shared<Deflater>>,
     /// For each stack walk under way, the frames that it has not seen.
     pub(super) walks: Table<VecDeque<JavaFrame>>,
     pub(super) signers: FxHashMap<Ref, Ref>,
-    pub protection_domains: FxHashMap<ClassId, Ref>,
+    
 }
 
 pub(crate) enum Descriptor<'p> {
@@ -68,11 +70,12 @@ impl<'p> Host<'p> {
                 share(io::stderr().as_fd()),
             ]),
             directories: Table::new(),
-            inflaters: Table::new(),
+            mounts: Table::new(),
+inflaters: Table::new(),
             deflaters: Table::new(),
             walks: Table::new(),
             signers: FxHashMap::default(),
-            protection_domains: FxHashMap::default(),
+            
         }
     }
 

@@ -20,6 +20,7 @@ mod console;
 mod host;
 mod io;
 mod lang;
+mod management;
 mod misc;
 mod nio;
 mod reflect;
@@ -39,8 +40,8 @@ type Methods = &'static [(&'static str, Native)];
 /// Each class's internal names, between `|`, and its methods.
 type Classes = &'static [(&'static str, Methods)];
 
-const PACKAGES: [Classes; 6] =
-    [lang::CLASSES, misc::CLASSES, reflect::CLASSES, io::CLASSES, nio::CLASSES, util::CLASSES];
+const PACKAGES: [Classes; 7] =
+    [lang::CLASSES, misc::CLASSES, reflect::CLASSES, io::CLASSES, nio::CLASSES, util::CLASSES, management::CLASSES];
 
 /// What the library calls to prepare its C code, of which there is none.
 const PREPARATIONS: Methods = &[native!("registerNatives|initIDs()V|initNative", |_| ())];

@@ -1,5 +1,6 @@
 //! Java threads, which take turns on one host thread in an order that depends only on the program.
 
+mod deadlock;
 mod fibers;
 mod lifecycle;
 mod monitors;

@@ -1,10 +1,9 @@
 //! Round-robin scheduling, waiting and waking.
 
-use std::fmt::Write;
+
 use std::time::Duration;
 
-use super::{MAIN, ThreadId, Wait};
-use crate::error::{Cause, SHOWN_FRAMES};
+use super::{ThreadId, Wait};
 use crate::vm::{Res, Unwind, Vm};
 
 /// A longer timeout, which is how programs say "for ever", does not hold off a deadlock's report.
@@ -64,8 +63,7 @@ impl Vm<'_> {
                 self.start_slice();
                 return Ok(next);
             }
-            let threads = &self.threads;
-            if threads.timers.iter().all(|(_, thread)| threads.records[thread].is_housekeeper) {
+            if self.is_deadlocked() {
                 return Err(self.deadlock());
             }
             self.fire_first_timer();
@@ -102,44 +100,5 @@ impl Vm<'_> {
         if let Some(record) = self.threads.records.get_mut(&previous) {
             record.suspended = Some(other);
         }
-    }
-
-    #[cold]
-    fn deadlock(&mut self) -> Unwind {
-        let is_relevant = |wait| wait != Some(Wait::Others) && wait != Some(Wait::References);
-        let records = self
-            .threads
-            .records
-            .iter()
-            .filter(|(_, it)| !it.is_housekeeper && is_relevant(it.wait));
-        let waiting: Vec<_> =
-            records.filter_map(|(&thread, record)| Some((thread, record.wait?))).collect();
-        let report = waiting.into_iter().map(|(thread, wait)| self.describe_wait(thread, wait));
-        match report.collect::<Res<Vec<_>>>() {
-            Ok(report) => self.end(Err(Cause::Deadlock(report.join("\n")).into())),
-            Err(unwind) => unwind,
-        }
-    }
-
-    fn describe_wait(&mut self, thread: ThreadId, wait: Wait) -> Res<String> {
-        let mut class_of = |object| self.class_of(object).map(|class| self.class_name(class));
-        let what = match wait {
-            Wait::Lock(object) => {
-                let (class, owner) = (class_of(object)?, self.lock_owner(object).unwrap_or(MAIN));
-                format!("to lock a {class} that {:?} holds", self.thread_name(owner)?)
-            }
-            Wait::Notify(object) => format!("to be notified by a {}", class_of(object)?),
-            Wait::Class(class) => format!("for {} to be initialized", self.class_name(class)),
-            Wait::Sleep => "in an endless sleep".to_owned(),
-            Wait::Park | Wait::References | Wait::Others => "to be unparked".to_owned(),
-        };
-        let mut text =
-            format!("{:?} waits {}", self.thread_name(thread)?, quadra_ir::text::printable(&what));
-        for frame in
-            self.running(thread).into_iter().flat_map(|it| self.java_frames(it)).take(SHOWN_FRAMES)
-        {
-            _ = write!(text, "\n\tat {}", self.show_frame(frame));
-        }
-        Ok(text)
     }
 }

@@ -13,6 +13,8 @@ use crate::word::{Ref, args};
 
 const SYSTEM: &str = "java/lang/System";
 const VM: &str = "jdk/internal/misc/VM";
+/// What a JVM initializes before `main`, and reflection relies on from JDK 21 on.
+const INVOKE_CORE: [&str; 3] = ["java/lang/invoke/MethodHandle", "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"];
 /// `VM.initLevel` after the first phase, and after the last.
 const LEVELS: (i32, i32) = (1, 4);
 /// A class file's major version, less this, is the release of its JDK.
@@ -201,6 +203,8 @@ impl Vm<'_> {
             | ("java/lang/Thread", "contextClassLoader")
             | ("java/lang/ClassLoader", "scl")
             | (SYSTEM, "bootLayer") => self.finish_boot()?,
+            ("java/lang/ClassLoader", "packages") => return self.define_packages().map(|()| false),
+            (VM, "javaLangInvokeInited") => self.uncounted(|vm| vm.initialize_all(&INVOKE_CORE))?,
             _ => {}
         }
         Ok(true)

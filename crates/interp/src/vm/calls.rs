@@ -48,9 +48,9 @@ impl Vm<'_> {
                 patch(&|instr| calls::link_handle(instr, offsets.0, offsets.1, count));
                 self.handle_target(handle)?
             }
-            (Target::Member { is_dispatched }, _) => {
-                patch(&|instr| calls::link_member(instr, is_dispatched, count));
-                self.member_target(is_dispatched, &mut args)?
+            (Target::Member(kind), _) => {
+                patch(&|instr| calls::link_member(instr, kind, count));
+                self.member_target(kind, &mut args)?
             }
             _ => return Err(self.misused(at)),
         };
@@ -104,13 +104,14 @@ impl Vm<'_> {
     }
 
     /// Takes a `MemberName` off the end of `args`. It may name one of these intrinsics in turn.
-    fn member_target(&mut self, is_dispatched: bool, args: &mut Words) -> Res<CodeRef> {
+    fn member_target(&mut self, kind: CallKind, args: &mut Words) -> Res<CodeRef> {
         let method = self.member_method(Ref::from_word(args.pop().unwrap_or(0)))?;
         let receiver = Ref::from_word(args.first().copied().unwrap_or(0));
-        match self.handle_intrinsic(method) {
-            Some(Target::Member { is_dispatched }) => self.member_target(is_dispatched, args),
+        if kind.has_receiver() { self.require(receiver)?; }
+match self.handle_intrinsic(method) {
+            Some(Target::Member(kind)) => self.member_target(kind, args),
             Some(_) => self.handle_target(receiver),
-            None if is_dispatched => self.dispatch(method, receiver),
+            None if kind.is_dispatched() => self.dispatch(method, receiver),
             None => self.exact_code(method),
         }
     }

@@ -63,8 +63,9 @@ impl Vm<'_> {
             .then(|| self.program.method_name(method))?
         {
             "invokeBasic" => Some(Target::Handle),
-            "linkToStatic" | "linkToSpecial" => Some(Target::Member { is_dispatched: false }),
-            "linkToVirtual" | "linkToInterface" => Some(Target::Member { is_dispatched: true }),
+            "linkToStatic" => Some(Target::Member(CallKind::Static)),
+            "linkToSpecial" => Some(Target::Member(CallKind::Special)),
+            "linkToVirtual" | "linkToInterface" => Some(Target::Member(CallKind::Virtual)),
             _ => None,
         }
     }

@@ -52,6 +52,11 @@ impl Vm<'_> {
         self.class_data(class).initialization == Initialization::Done
     }
 
+    pub(crate) fn initializing_thread(&mut self, class: ClassId) -> Option<ThreadId> {
+        let Initialization::Running(thread) = self.class_data(class).initialization else { return None };
+        Some(thread)
+    }
+
     fn run_initialization(&mut self, class: ClassId) -> Res<()> {
         self.class_data(class).initialization = Initialization::Running(self.threads.current);
         let result = self.run_initializers(class);

@@ -4,6 +4,7 @@
 use quadra_ir::{ClassId, ClassRef, EntityRef, LinkError, LoaderId, Symbol};
 use rustc_hash::FxHashMap;
 
+use super::origins::Origins;
 use super::{HIDDEN_FIELD, Res, Unwind, Vm};
 use crate::word::{Ref, args};
 
@@ -21,6 +22,7 @@ pub(crate) struct Loaders {
     /// The named module that has a package of a loader object's.
     packages: FxHashMap<(Ref, String), Ref>,
     versions: FxHashMap<Ref, Ref>,
+    pub(super) origins: Origins,
 }
 
 impl Loaders {

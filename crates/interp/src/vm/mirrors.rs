@@ -1,9 +1,9 @@
 //! `Class` objects.
 
-use quadra_ir::{ClassId, EntityRef, Flags, LoaderId, Provenance, Type};
+use quadra_ir::{ClassId, EntityRef, Flags, Type};
 
 use super::{HIDDEN_FIELD, Res, Vm};
-use crate::word::{Ref, args};
+use crate::word::Ref;
 
 /// In the hidden field, marks the descriptor letter of a primitive type.
 const PRIMITIVE: u32 = 1 << 31;
@@ -150,53 +150,5 @@ impl Vm<'_> {
                     | Flags::ABSTRACT
             }
         }
-    }
-
-    pub(super) fn set_protection_domain(&mut self, class: ClassId, domain: Ref) -> Res<()> {
-        let mirror = self.mirror(class)?;
-        self.host.protection_domains.insert(class, domain);
-        self.pin(domain);
-        self.set_if_present(mirror, "protectionDomain", domain)
-    }
-
-    /// A class of the class path gets its domain when first asked, as its loader would have made it.
-    pub(crate) fn protection_domain(&mut self, mirror: Ref) -> Res<Ref> {
-        let Some(class) = self.mirrored_class(mirror) else { return Ok(Ref::NULL) };
-        let (program, element) = (self.program, self.program.host(self.element_class(class)));
-        let domain = match self.host.protection_domains.get(&element) {
-            Some(&known) => known,
-            None if program.class_loader(element) == LoaderId::APP
-                && program.provenance(element) == Provenance::ClassPath =>
-            {
-                let domain = self.uncounted(|vm| vm.class_path_domain(element))?;
-                self.set_protection_domain(element, domain)?;
-                domain
-            }
-            None => Ref::NULL,
-        };
-        self.set_if_present(mirror, "protectionDomain", domain)?;
-        Ok(domain)
-    }
-
-    fn class_path_domain(&mut self, class: ClassId) -> Res<Ref> {
-        let url = self.container_url(class)?;
-        let source = self.construct(
-            "java/security/CodeSource",
-            "(Ljava/net/URL;[Ljava/security/CodeSigner;)",
-            args![url, Ref::NULL],
-        )?;
-        let (loader, _) = self.home(class)?;
-        self.call_virtual(
-            "java/security/SecureClassLoader",
-            "getProtectionDomain",
-            args![loader, source],
-        )
-    }
-
-    fn container_url(&mut self, class: ClassId) -> Res<Ref> {
-        let path = self.optional_string(self.program.class(class).container.as_deref())?;
-        path.non_null().map_or(Ok(path), |path| {
-            self.call_static("jdk/internal/loader/URLClassPath", "toFileURL", args![path])
-        })
     }
 }

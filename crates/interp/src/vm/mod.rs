@@ -16,6 +16,7 @@ mod linking;
 mod loaders;
 mod mirrors;
 mod observation;
+mod origins;
 mod quads;
 mod strings;
 mod values;
@@ -150,7 +151,7 @@ impl<'p> Vm<'p> {
     /// Ends the run with an error that shows the current thread's stack.
     #[cold]
     pub(crate) fn stop(&mut self, cause: Cause) -> Unwind {
-        let frames = self.java_frames(&self.thread).take(SHOWN_FRAMES);
+        let frames = self.visible_frames(self.java_frames(&self.thread)).take(SHOWN_FRAMES);
         let stack = frames.map(|frame| self.show_frame(frame)).collect();
         self.end(Err(Error { stack, ..cause.into() }))
     }

@@ -6,11 +6,13 @@ mod loader;
 mod math;
 mod object;
 mod stack;
+mod strict_math;
 mod system;
 mod thread;
 
 pub(super) use self::class::access_flags;
 pub(super) use self::loader::define;
+pub(super) use self::system::PROCESSORS;
 use super::Classes;
 
 pub(super) const CLASSES: Classes = &[
@@ -22,7 +24,8 @@ pub(super) const CLASSES: Classes = &[
     ("java/lang/NullPointerException|java/lang/Throwable", stack::THROWABLE),
     ("java/lang/Object", object::OBJECT),
     ("java/lang/ProcessEnvironment|java/lang/ProcessHandleImpl", system::PROCESS),
-    ("java/lang/Runtime|java/lang/Shutdown", system::RUNTIME),
+    ("java/lang/ProcessImpl", &[native!("init", |_| ())]),
+("java/lang/Runtime|java/lang/Shutdown", system::RUNTIME),
     ("java/lang/SecurityManager|java/security/AccessController", stack::SECURITY),
     (
         "java/lang/StackStreamFactory|java/lang/StackStreamFactory$AbstractStackWalker",

@@ -10,6 +10,8 @@ use crate::natives::Methods;
 use crate::vm::{Res, Vm};
 use crate::word::{Ref, Storage};
 
+/// A fixed number keeps the counts fixed. With one, the library would skip its parallel code.
+pub(in crate::natives) const PROCESSORS: i32 = 2;
 /// What the library's random number generators take for the time, when they seed themselves.
 const SEED_TIME: i64 = 0x5EED_5EED_5EED;
 
@@ -32,8 +34,7 @@ pub(super) const SYSTEM: Methods = &[
 ];
 
 pub(super) const RUNTIME: Methods = &[
-    // With one, the library would skip its parallel code; a fixed number keeps the counts fixed.
-    native!("availableProcessors", |_| 2),
+    native!("availableProcessors", |_| PROCESSORS),
     native!("maxMemory", |vm| vm.options.max_heap),
     native!("totalMemory", |vm| vm.heap.capacity()),
     native!("freeMemory", |vm| vm.heap.capacity() - vm.heap.used()),

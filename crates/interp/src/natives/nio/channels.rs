@@ -101,7 +101,10 @@ pub(super) const DISPATCHER: Methods = &[
 ];
 
 pub(super) const MAPPED_MEMORY: Methods = &[
-    native!("force0", |vm, descriptor: Ref| on_file(vm, descriptor, |file| file.sync_data())?),
+    native!("force0", |vm, _: Ref, address: u64| {
+        let flushed = vm.off_heap.flush(address);
+        vm.io(flushed)?
+    }),
     // These are hints.
     native!("load0|unload0", |_| ()),
     native!("isLoaded0", |_| false),

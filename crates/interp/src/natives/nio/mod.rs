@@ -1,6 +1,7 @@
 //! `sun.nio.fs` and `sun.nio.ch`, for files only.
 
 mod channels;
+mod file_stores;
 mod file_system;
 
 use super::Classes;
@@ -14,5 +15,6 @@ pub(super) const CLASSES: Classes = &[
     ("sun/nio/ch/IOUtil", channels::IO_UTIL),
     ("sun/nio/ch/NativeThread", channels::NATIVE_THREAD),
     ("sun/nio/fs/LinuxNativeDispatcher|sun/nio/fs/UnixCopyFile", file_system::COPYING),
+    ("sun/nio/fs/LinuxNativeDispatcher|sun/nio/fs/UnixNativeDispatcher", file_stores::MOUNTS),
     ("sun/nio/fs/UnixNativeDispatcher", file_system::DISPATCHER),
 ];

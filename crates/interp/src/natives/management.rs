@@ -1,0 +1,38 @@
+//! The little of `sun.management` that programs use to learn about themselves. Every optional kind
+//! of monitoring reports that it is not supported.
+
+use super::lang::PROCESSORS;
+use super::{Classes, Methods};
+use crate::word::{Ref, args};
+
+pub(super) const CLASSES: Classes = &[
+    ("com/sun/management/internal/OperatingSystemImpl", &[native!("initialize0", |_| ())]),
+    ("sun/management/MemoryImpl", MEMORY),
+    ("sun/management/VMManagementImpl", RUNTIME),
+];
+
+const RUNTIME: Methods = &[
+    native!("getVersion0", |vm| vm.new_string("4.0")?),
+    native!("initOptionalSupportFields", |_| ()),
+    native!("getProcessId", |_| std::process::id()),
+    native!("getAvailableProcessors", |_| PROCESSORS),
+    native!("getVmArguments0", |vm| {
+        let arguments = vm.options.properties.iter().map(|(name, value)| format!("-D{name}={value}"));
+        vm.string_array(arguments.collect::<Vec<_>>())?
+    }),
+    native!("getStartupTime", |vm| vm.wall_time().as_millis() as i64 - vm.nano_time() / 1_000_000),
+    native!("getUptime0", |vm| vm.nano_time() / 1_000_000),
+    native!("getLiveThreadCount", |vm| vm.threads.objects().count() as i32),
+];
+
+const MEMORY: Methods = &[
+    native!("getMemoryPools0", |vm| vm.object_array("java/lang/management/MemoryPoolMXBean", [], |_, it| Ok(it))?),
+    native!("getMemoryManagers0", |vm| vm.object_array("java/lang/management/MemoryManagerMXBean", [], |_, it| Ok(it))?),
+    // All of the memory that Java code has is heap.
+    native!("getMemoryUsage0", |vm, _: Ref, is_heap: bool| {
+        let (capacity, undefined) = (vm.heap.capacity(), -1_i64 as u64);
+        let heap = (vm.heap.used(), capacity, vm.options.max_heap.max(capacity));
+        let (used, committed, max) = if is_heap { heap } else { (0, 0, undefined) };
+        vm.construct("java/lang/management/MemoryUsage", "(JJJJ)", args![undefined, used, committed, max])?
+    }),
+];

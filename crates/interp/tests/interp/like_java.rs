@@ -1,0 +1,109 @@
+//! Programs print what `java` prints, and exit as it does.
+
+use std::process::Command;
+
+use quadra_testkit::{Group, Jdk, Outcome, compile, compile_class, java};
+
+use crate::support::Application;
+
+fn check_group(group: Group) {
+    for program in group.programs() {
+        let mut application = Application::at(&program.classes());
+        application.options.properties.clone_from(&program.properties);
+        if let Some(size) = &program.max_heap {
+            application.options.max_heap = size.strip_suffix('m').unwrap().parse::<u64>().unwrap() << 20;
+        }
+        let shown = application.run(&program.name, &program.args, &program.stdin).shown();
+        assert_eq!(shown, program.expected(), "{}", program.name);
+    }
+}
+
+fn check_source(name: &str, source: &str) {
+    let classes = compile_class(name, source);
+    assert_eq!(Application::at(&classes).run(name, &[], "").shown(), java(&classes, name, &[]));
+}
+
+#[test]
+fn the_language() {
+    check_group(Group::Programs);
+}
+
+#[test]
+fn the_benchmarks() {
+    check_group(Group::Suite);
+}
+
+#[test]
+fn the_machine_and_its_library() {
+    check_group(Group::Conformance);
+}
+
+#[test]
+fn corners_of_the_library() {
+    check_source("Corners", include_str!("java/Corners.java"));
+}
+
+#[test]
+fn strict_math_to_the_last_bit() {
+    check_source("StrictBits", include_str!("java/StrictBits.java"));
+}
+
+#[test]
+fn a_package_has_its_manifests_version() {
+    let source = "package a; public class Main { public static void main(String[] args) {
+        System.out.println(Main.class.getPackage().getImplementationVersion()); } }";
+    let (classes, folder) = (compile(&[("a/Main.java", source)]), tempfile::tempdir().unwrap());
+    let (manifest, jar) = (folder.path().join("manifest"), folder.path().join("app.jar"));
+    std::fs::write(&manifest, "Implementation-Version: 4.2\n").unwrap();
+    let mut pack: Command = Jdk::installed().tool("jar");
+    Outcome::of_success(pack.arg("cfm").args([&jar, &manifest]).arg("-C").arg(&classes).arg(".")).unwrap();
+    assert_eq!(Application::at(&jar).run("a/Main", &[], "").shown().stdout, "4.2\n");
+}
+
+/// The module system starts late, but must see the class path that the run began with.
+#[test]
+fn a_late_start_up_ignores_what_the_program_has_changed() {
+    let run = Application::with_main(
+        r#"System.setProperties(new Properties());
+        System.out.println(Main.class.getResource("Main.class") != null);
+        System.out.println(System.getProperties());"#,
+    );
+    assert_eq!(run.run_main().shown().stdout, "true\n{}\n");
+}
+
+#[test]
+fn other_threads_wait_for_an_initializer_that_has_used_its_own_class() {
+    let application = Application::with_members(
+        "static int read() { return Slow.value; }
+        static Thread reader = new Thread(() -> System.out.println(read()));
+        static class Slow {
+            static int value = 1;
+            static {
+                read();
+                reader.start();
+                try { Thread.sleep(100); } catch (InterruptedException e) {}
+                value = 2;
+            }
+        }
+        public static void main(String[] args) { read(); }",
+    );
+    assert_eq!(application.run_main().shown().stdout, "2\n");
+}
+
+#[test]
+fn garbage_far_beyond_the_heaps_limit_is_collected() {
+    let mut application = Application::with_main(
+        "Random random = new Random(7);
+        int[][] kept = new int[500][];
+        for (int i = 1; i <= 200_000; i++) {
+            int[] fresh = new int[1 + (1 << random.nextInt(12))];
+            int[] old = kept[i % kept.length];
+            if (fresh[fresh.length - 1] != 0 || old != null && old[0] != old[old.length - 1]) throw new Error();
+            fresh[0] = fresh[fresh.length - 1] = i;
+            kept[random.nextInt(kept.length)] = fresh;
+        }
+        System.out.println(Runtime.getRuntime().totalMemory() <= 4 << 20);",
+    );
+    application.options.max_heap = 4 << 20;
+    assert_eq!(application.run_main().shown().stdout, "true\n");
+}
