@@ -35,6 +35,8 @@ mod options;
 pub mod resolution;
 mod solver;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod ty;
 mod update;
 mod world;

@@ -9,8 +9,6 @@
 mod arena;
 mod calls;
 mod dispatch;
-#[cfg(test)]
-mod naive;
 mod network;
 mod retract;
 mod templates;
