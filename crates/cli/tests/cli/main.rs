@@ -1,10 +1,12 @@
 //! Tests of the `quadra` command, run as a user runs it.
 
+mod analyze;
 mod contract;
 #[cfg(unix)]
 mod docs;
 mod lift;
 mod report;
+mod slice;
 
 use std::path::Path;
 use std::process::{Command, Output};

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use quadra_alias::{Aliasing, Analysis};
 use quadra_ir::{
-    Body, EntityRef, HierarchyResolver, MethodId, Op, Place, Program, QuadId, Reg, Symbol,
+    Body, CallResolver, EntityRef, HierarchyResolver, MethodId, Op, Place, Program, QuadId, Reg,
+    Symbol, Targets,
 };
 use quadra_slice::{Criterion, Slice, Slicer, Variable, written_jumps};
 
@@ -39,7 +40,7 @@ impl LineSlice {
     ) -> Result<Self, SliceError> {
         let Location { file, line, bodies } =
             Location::find(program, selection, request.location.as_deref())?;
-        let aliasing = Aliasing::new(program, analysis).with_resolver(&HierarchyResolver);
+        let aliasing = Aliasing::new(program, analysis).with_resolver(&BelowObject);
         let methods: Vec<_> =
             bodies.iter().map(|body| Method::new(body, &aliasing, line)).collect();
         for name in &request.variables {
@@ -67,6 +68,24 @@ impl LineSlice {
             (without_repeats(variables), bodies.iter().map(Body::method).collect());
         let relevant = request.lists_relevant.then_some(relevant);
         Ok(Self { file, line, variables, methods, lines, relevant })
+    }
+}
+
+/// The hierarchy's targets, except for a method dispatched on `Object`. Finding those would load the
+/// whole JDK, only to learn that they may do anything.
+struct BelowObject;
+
+impl CallResolver for BelowObject {
+    fn targets(&self, program: &Program, body: &Body, quad: QuadId) -> Targets {
+        let named = |method| program.class_ref_name(program.method_ref_name(method).class);
+        match body[quad].op {
+            Op::Call { kind, method, .. }
+                if kind.is_dispatched() && named(method) == program.well_known().object =>
+            {
+                Targets::unknown()
+            }
+            _ => HierarchyResolver.targets(program, body, quad),
+        }
     }
 }
 
