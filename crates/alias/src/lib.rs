@@ -31,6 +31,7 @@ mod exposure;
 mod memo;
 mod merging;
 mod overlap;
+mod pairs;
 mod path;
 mod register_types;
 mod summary;

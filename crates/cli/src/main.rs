@@ -4,7 +4,6 @@ mod args;
 mod commands;
 mod optimization;
 mod output;
-mod recorded_stdin;
 mod session;
 
 use std::process::ExitCode;

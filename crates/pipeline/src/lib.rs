@@ -17,8 +17,10 @@
 mod analyze;
 mod call_graph;
 mod compare;
+pub mod evaluate;
 mod load;
 mod pattern;
+mod recorded_input;
 mod run;
 mod selection;
 mod slicing;
@@ -33,6 +35,7 @@ pub use crate::call_graph::{
 pub use crate::compare::{CountedBody, Execution, hottest_methods};
 pub use crate::load::{Loaded, Sources, SourcesError, TextFormat, read_imp};
 pub use crate::pattern::{MethodPattern, NoMatch};
+pub use crate::recorded_input::RecordedInput;
 pub use crate::run::MainError;
 pub use crate::selection::{ClassResults, Selection};
 pub use crate::slicing::{ImpSlice, LineSlice, SliceError, SliceRequest, SourceFile};

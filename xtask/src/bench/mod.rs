@@ -6,6 +6,7 @@ mod levels;
 mod lifting;
 mod passes;
 mod peers;
+mod study;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -46,6 +47,8 @@ enum Section {
     JavaBase,
     /// Lifting as methods and jars grow, and one method of a large jar
     Lifting,
+    /// The alias and call resolution analyses, on the suite and the applications
+    Study,
     /// The crates' criterion benchmarks
     Criterion,
 }
@@ -61,6 +64,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Section::Memory => footprint::memory(args.meter)?,
             Section::JavaBase => java_base::measure(args)?,
             Section::Lifting => lifting::measure(args.meter)?,
+            Section::Study => study::tables(args)?,
             Section::Criterion => criterion()?,
         }
     }

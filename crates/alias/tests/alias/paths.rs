@@ -115,6 +115,26 @@ fn a_missing_class_is_unknown() {
 }
 
 #[test]
+fn pairs_are_counted_as_by_comparing_every_two() {
+    for name in ["Aliasing", "Json", "RedBlackTree"] {
+        let program = open(quadra_testkit::program(name).classes());
+        for aliasing in Analysis::ALL.map(|analysis| Aliasing::new(&program, analysis)) {
+            let paths: Vec<_> = methods(&program)
+                .flat_map(|it| paths_of(&aliasing, program.body(it).unwrap()))
+                .collect();
+            let pairs = (0..paths.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+            let expected = pairs.filter(|&(a, b)| aliasing.may_alias(&paths[a], &paths[b])).count();
+            assert_eq!(
+                aliasing.count_pairs(&paths),
+                expected as u64,
+                "{name}, {}",
+                aliasing.analysis()
+            );
+        }
+    }
+}
+
+#[test]
 fn a_refinement_never_adds_a_pair() {
     let mut pairs = [0; 4];
     for each in [Group::Programs, Group::Suite].into_iter().flat_map(Group::programs) {

@@ -4,6 +4,7 @@ use quadra_alias::{Aliasing, is_own};
 use quadra_ir::{Body, CallKind, ClassId, Linked, MethodId, Op, QuadId};
 
 use super::Verdict;
+use super::dispatch::permitted_subtypes;
 use super::sets::{Member, SetId, Sets, is_concrete};
 use super::within::{Declared, Propagation};
 
@@ -73,18 +74,10 @@ fn target(
 /// The direct subtypes of a class, if no other can arrive.
 fn all_direct_subtypes(aliasing: &Aliasing<'_>, class: ClassId) -> Option<Vec<ClassId>> {
     let program = aliasing.program();
-    let declared = program.class(class);
-    if declared.flags.is_final() {
+    if program.class(class).flags.is_final() {
         return Some(Vec::new());
     }
-    match &declared.permitted_subclasses {
-        Some(names) => {
-            let resolve = |&name| {
-                program.resolve_name(class, name).ok().filter(|&it| program.is_static_class(it))
-            };
-            names.iter().map(resolve).collect()
-        }
-        None => (is_own(program, class) && aliasing.defines_no_classes())
-            .then(|| program.direct_subtypes(class)),
-    }
+    let is_closed = || is_own(program, class) && aliasing.defines_no_classes();
+    permitted_subtypes(program, class)
+        .or_else(|| is_closed().then(|| program.direct_subtypes(class)))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use quadra_alias::{Memo, is_own, own_classes};
-use quadra_ir::{Body, CallKind, ClassId, LoaderId, MethodId, Op, Program, QuadId};
+use quadra_ir::{Body, CallKind, ClassId, Flags, LoaderId, MethodId, Op, Program, QuadId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sets::{Member, SetId, Sets, is_concrete};
@@ -32,6 +32,7 @@ pub(super) struct Dispatcher<'p> {
     /// The classes outside the JDK, with their companions.
     pub(super) own: Vec<ClassId>,
     own_subtypes: FxHashMap<ClassId, Vec<ClassId>>,
+    allows_new_classes: bool,
     below: Memo<(ClassId, MethodId), Arc<Targets>>,
 }
 
@@ -45,7 +46,11 @@ impl<'p> Dispatcher<'p> {
                 .iter()
                 .for_each(|it| own_subtypes.entry(it).or_default().push(class));
         }
-        Self { program, own, own_subtypes, below: Memo::default() }
+        Self { program, own, own_subtypes, allows_new_classes: false, below: Memo::default() }
+    }
+
+    pub(super) fn allowing_new_classes(self, allows_new_classes: bool) -> Self {
+        Self { allows_new_classes, below: Memo::default(), ..self }
     }
 
     /// The targets of any call, given what its receiver may hold.
@@ -96,7 +101,10 @@ impl<'p> Dispatcher<'p> {
 
     fn below(&self, class: ClassId, resolved: MethodId) -> Arc<Targets> {
         self.below.get_or((class, resolved), || {
-            let mut targets = Targets::default();
+            let mut targets = Targets {
+                methods: Vec::new(),
+                is_partial: self.may_gain_override(class, resolved),
+            };
             if self.program.is_array(class) {
                 targets.select(self.program, class, resolved);
             } else if !is_own(self.program, class) {
@@ -107,6 +115,26 @@ impl<'p> Dispatcher<'p> {
             }
             Arc::new(targets)
         })
+    }
+
+    /// Whether a class that is defined at run time may override a method below `top`.
+    fn may_gain_override(&self, top: ClassId, resolved: MethodId) -> bool {
+        let program = self.program;
+        let (mut pending, mut seen) = (vec![top], FxHashSet::default());
+        while let Some(class) = pending.pop() {
+            let declared = program.class(class);
+            // The JDK implements annotations by proxies.
+            let is_open = self.allows_new_classes || declared.flags.contains(Flags::ANNOTATION);
+            let is_final = declared.flags.is_final()
+                || program
+                    .select_method(class, resolved)
+                    .is_ok_and(|it| program.is_final_method(it));
+            if is_open && !is_final {
+                let Some(subtypes) = permitted_subtypes(program, class) else { return true };
+                pending.extend(subtypes.into_iter().filter(|&it| seen.insert(it)));
+            }
+        }
+        false
     }
 
     fn search_jdk(&self, top: ClassId, resolved: MethodId, targets: &mut Targets) {
@@ -128,4 +156,11 @@ impl<'p> Dispatcher<'p> {
             }
         }
     }
+}
+
+/// The direct subtypes of a sealed class, if the class path has them all.
+pub(super) fn permitted_subtypes(program: &Program, class: ClassId) -> Option<Vec<ClassId>> {
+    let resolve =
+        |&name| program.resolve_name(class, name).ok().filter(|&it| program.is_static_class(it));
+    program.class(class).permitted_subclasses.as_ref()?.iter().map(resolve).collect()
 }

@@ -1,7 +1,7 @@
 //! Call resolution after Diwan, McKinley and Moss: which virtual calls have at most one target.
 //!
-//! [`CallResolution`] runs the study's five analyses, on the assumption that the class path holds
-//! every class. [`direct_calls`] makes no such assumption, and is what an optimizer may act on.
+//! [`CallResolution`] runs the study's five analyses, by default on the assumption that the class
+//! path holds every class. [`direct_calls`] assumes nothing, and is what an optimizer may act on.
 //!
 //! ```
 //! use quadra_alias::{TypeTable, World};
@@ -136,6 +136,14 @@ impl<'a> CallResolution<'a> {
     /// whatever the table found reflection to reach.
     pub fn new(program: &'a Program, table: &'a TypeTable, entries: &'a [MethodId]) -> Self {
         Self { program, table, entries, dispatcher: Dispatcher::new(program) }
+    }
+
+    /// Sets whether the running program may add a subtype to any type that is neither final nor
+    /// sealed. A site that is resolved even so needs no guard.
+    #[must_use]
+    pub fn allowing_new_classes(mut self, allows: bool) -> Self {
+        self.dispatcher = self.dispatcher.allowing_new_classes(allows);
+        self
     }
 
     /// The verdict on each virtual and interface call of `methods`, in the order of their code.

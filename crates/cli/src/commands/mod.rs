@@ -4,6 +4,7 @@ mod analyze;
 mod call_graph;
 mod completions;
 mod each_method;
+mod evaluate;
 mod lift;
 mod run;
 mod slice;
@@ -32,6 +33,7 @@ pub(crate) enum Command {
     Impact(call_graph::Impact),
     Watch(call_graph::Watch),
     Slice(slice::Slice),
+    Evaluate(evaluate::Evaluate),
     Completions(completions::Completions),
 }
 
@@ -50,6 +52,7 @@ impl Command {
             Self::Watch(command) => command.run(session),
             Self::Slice(command) => command.run(session),
             Self::Completions(command) => command.run(),
+            Self::Evaluate(command) => command.run(session),
         }
     }
 }

@@ -15,7 +15,6 @@ use serde_json::json;
 use crate::args::Common;
 use crate::optimization::Optimization;
 use crate::output::{ProfileFiles, ReportPage, Sink};
-use crate::recorded_stdin::RecordedStdin;
 use crate::session::{Session, abandon};
 
 /// The exit code where the interpreter stops the run.
@@ -115,7 +114,8 @@ impl Run {
         let mut interpreter = Interpreter::new(&loaded.program, options)?
             .with_bodies(|method| optimizer.body(method));
         if page.is_some() {
-            interpreter = interpreter.with_stdin(RecordedStdin(&input));
+            interpreter =
+                interpreter.with_stdin(quadra_pipeline::RecordedInput(std::io::stdin(), &input));
         }
         let (report, counts, code) = match interpreter.run_main(class, launch.args) {
             Ok(outcome) => (outcome.to_string(), outcome.counts, outcome.exit_code() as u8),

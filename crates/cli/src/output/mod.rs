@@ -2,6 +2,7 @@
 
 mod annotated;
 mod control_flow;
+pub(crate) mod evaluation;
 mod picture;
 mod profile;
 mod report;

@@ -4,6 +4,7 @@ mod analyze;
 mod contract;
 #[cfg(unix)]
 mod docs;
+mod evaluate;
 mod lift;
 mod report;
 mod slice;

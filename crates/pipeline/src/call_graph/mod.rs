@@ -101,6 +101,11 @@ impl Project {
         &self.loaded.program
     }
 
+    /// Whether the roots include all that a client could call.
+    pub fn is_library(&self) -> bool {
+        self.roots.library || self.choice == RootChoice::Library
+    }
+
     /// The methods that a pattern names, sorted by name: the application's if it names any, else
     /// the reachable ones, else any others.
     pub fn find(&self, pattern: &MethodPattern) -> Result<Vec<MethodId>, NoMatch> {

@@ -181,7 +181,7 @@ impl GraphArgs {
     }
 }
 
-fn report_roots(session: &Session, project: &Project) {
+pub(super) fn report_roots(session: &Session, project: &Project) {
     if project.choice != RootChoice::Given {
         let only = match project.choice {
             RootChoice::EveryMain(1) => {
