@@ -121,8 +121,16 @@ impl<'a> Search<'a> {
                 span.end = load.position;
             }
             let outcome = self.scan(span, location, load, goal, edits);
-            let outcome =
-                outcome.or_else(|| self.open(block, location, edits)).unwrap_or(Outcome::Lost);
+            let outcome = match outcome {
+                // On the way round a loop the cell had another name. Its source would assign the
+                // variable ahead of the load, which still needs the value of the last iteration.
+                Some(Outcome::Found(source)) if next > 0 && self.is_ahead_of(load, source) => {
+                    Outcome::Lost
+                }
+                outcome => {
+                    outcome.or_else(|| self.open(block, location, edits)).unwrap_or(Outcome::Lost)
+                }
+            };
             self.steps += 1;
             if matches!(outcome, Outcome::Lost) && goal != Goal::Somewhere
                 || self.steps > MOST_STEPS
@@ -133,6 +141,12 @@ impl<'a> Search<'a> {
             next += 1;
         }
         Some(&self.region)
+    }
+
+    fn is_ahead_of(&self, load: Load, source: Source) -> bool {
+        let start = self.events.span(load.event.block).start;
+        source.block == load.event.block
+            && self.events.list[start..load.position].iter().any(|it| it.quad == source.quad)
     }
 
     /// What the last of these events that matters does to `cell`.
