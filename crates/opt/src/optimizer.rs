@@ -23,7 +23,7 @@ pub struct Optimizer<'p> {
     /// For each step, the first step with the same pass.
     first_runs: Vec<usize>,
     verifies: bool,
-    step_limit: Option<Box<StepLimit<'p>>>,
+    step_limits: Vec<Box<StepLimit<'p>>>,
     observer: Option<Box<Observer<'p>>>,
     timings: Option<Mutex<Vec<Timing>>>,
     /// One for each thread that has been at work, so that look-ups take no lock.
@@ -75,7 +75,7 @@ impl<'p> Optimizer<'p> {
             first_runs: plan.steps.iter().map(first_run).collect(),
             plan,
             verifies: false,
-            step_limit: None,
+            step_limits: Vec::new(),
             observer: None,
             timings: None,
             memories: Mutex::default(),
@@ -108,9 +108,11 @@ impl<'p> Optimizer<'p> {
     }
 
     /// Stops work on a method once as many passes have changed it as `limit` says: 0 leaves it be.
+    /// Of several limits, the lowest counts.
     #[must_use]
-    pub fn with_step_limit(self, limit: impl Fn(MethodId) -> usize + Send + Sync + 'p) -> Self {
-        Self { step_limit: Some(Box::new(limit)), ..self }
+    pub fn with_step_limit(mut self, limit: impl Fn(MethodId) -> usize + Send + Sync + 'p) -> Self {
+        self.step_limits.push(Box::new(limit));
+        self
     }
 
     /// Shows `observer` the body after each pass that changes it.
@@ -174,8 +176,7 @@ impl<'p> Optimizer<'p> {
     }
 
     fn steps_for(&self, method: MethodId) -> usize {
-        let limit = self.step_limit.as_ref().map_or(usize::MAX, |limit| limit(method));
-        limit.min(self.plan.steps.len())
+        self.step_limits.iter().map(|limit| limit(method)).fold(self.plan.steps.len(), usize::min)
     }
 
     fn run(&self, pass: &Pass, body: &mut Body, cx: &Context) -> Result<bool, BrokenPass> {

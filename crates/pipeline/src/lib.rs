@@ -15,6 +15,7 @@
 //! ```
 
 mod analyze;
+mod bisect;
 mod call_graph;
 mod compare;
 pub mod evaluate;
@@ -28,6 +29,7 @@ mod slicing;
 pub use crate::analyze::{
     AnalysisKind, Fact, FactList, Facts, MAX_LISTED_FACTS, MAX_SOLUTION_BYTES, TooLarge,
 };
+pub use crate::bisect::{Culprit, Trial, bisect};
 pub use crate::call_graph::{
     Build, BuildError, DeadCode, DeleteError, GraphRequest, Impact, Project, RootChoice, Roots,
     RootsError, Update,

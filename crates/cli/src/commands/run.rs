@@ -1,5 +1,7 @@
 //! `quadra run`.
 
+mod bisect;
+
 use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -56,6 +58,9 @@ pub(crate) struct Run {
     /// Write a page of counts and quads before and after optimization. The program then runs a second time, unoptimized, with the same input and its output hidden
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    /// Find the method and pass that change the program's output or exit code. It runs some twenty times, with no input and its output hidden
+    #[arg(long, conflicts_with_all = ["profile", "report", "dump_after"])]
+    bisect: bool,
     /// JoeQ's spelling of MAIN, at level null-checks
     #[arg(long, value_name = "CLASS", conflicts_with_all = ["jar", "words"], help_heading = "JoeQ's options")]
     run_main: Option<String>,
@@ -101,6 +106,9 @@ impl Launch<'_> {
 
 impl Run {
     pub(super) fn run(self, session: &Session) -> Result<ExitCode> {
+        if self.bisect {
+            return self.bisect();
+        }
         let launch = self.launch();
         let loaded = session.load(&self.sources(&launch))?;
         let options = self.options(&loaded, &launch)?;
@@ -108,9 +116,7 @@ impl Run {
         let profile = self.profile.as_deref().map(ProfileFiles::open).transpose()?;
         let page = self.report.as_deref().map(|path| Sink::open(Some(path))).transpose()?;
         let input = RefCell::default();
-        let is_basic = self.run_main.is_some() && !self.extra_credit;
-        let level = if is_basic { Level::NullChecks } else { Level::Full };
-        let optimizer = self.optimization.optimizer(&loaded.program, level)?;
+        let optimizer = self.optimization.optimizer(&loaded.program, self.default_level())?;
         let mut interpreter = Interpreter::new(&loaded.program, options)?
             .with_bodies(|method| optimizer.body(method));
         if page.is_some() {
@@ -157,6 +163,10 @@ impl Run {
         let before = &Execution::of(&loaded.program, &interpreter);
         page.write_all(ReportPage { command: &command, before, after }.html().as_bytes())?;
         page.finish()
+    }
+
+    fn default_level(&self) -> Level {
+        if self.run_main.is_some() && !self.extra_credit { Level::NullChecks } else { Level::Full }
     }
 
     fn launch(&self) -> Launch<'_> {
