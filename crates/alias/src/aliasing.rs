@@ -10,7 +10,9 @@ use quadra_ir::{
 use crate::memo::Memo;
 use crate::overlap::Overlap;
 use crate::summary::Summaries;
-use crate::{Analysis, Exit, Exposure, Path, RegisterTypes, Summary, Touch, TypeTable, World};
+use crate::{
+    Analysis, Exit, Exposure, Path, Reach, RegisterTypes, Summary, Touch, TypeTable, World,
+};
 
 /// Only a class path of at most this many classes is read to learn whether it can define more.
 const MOST_CLASSES_READ: usize = 200;
@@ -22,7 +24,7 @@ pub struct Aliasing<'p> {
     analysis: Analysis,
     table: Option<Arc<TypeTable>>,
     resolver: Option<&'p dyn CallResolver>,
-    defines_no_classes: OnceLock<bool>,
+    reach: OnceLock<Reach>,
     dispatch: Memo<MethodRef, Option<Vec<MethodId>>>,
     pub(crate) summaries: Summaries,
 }
@@ -117,7 +119,12 @@ impl<'p> Aliasing<'p> {
 
     /// Whether the subtypes of every class outside the JDK are provably those on the class path.
     pub fn defines_no_classes(&self) -> bool {
-        if let Some(&known) = self.defines_no_classes.get() {
+        self.reach() < Reach::Anything
+    }
+
+    /// How far reflection and unknown code may reach. A large class path is not read to find out.
+    pub fn reach(&self) -> Reach {
+        if let Some(&known) = self.reach.get() {
             return known;
         }
         // Worked out outside the cell: listing classes may use a thread pool whose threads ask too.
@@ -126,8 +133,8 @@ impl<'p> Aliasing<'p> {
             program.application_classes().len() <= MOST_CLASSES_READ
                 && program.classes_of(LoaderId::APP).len() <= MOST_CLASSES_READ
         };
-        let answer = is_small() && !Exposure::of(program).may_define_classes();
-        *self.defines_no_classes.get_or_init(|| answer)
+        let answer = if is_small() { Exposure::of(program).reach } else { Reach::Anything };
+        *self.reach.get_or_init(|| answer)
     }
 
     /// The targets that a summary follows.
@@ -152,7 +159,7 @@ impl<'p> Aliasing<'p> {
             analysis,
             table,
             resolver: None,
-            defines_no_classes: OnceLock::new(),
+            reach: OnceLock::new(),
             dispatch: Memo::default(),
             summaries: Summaries::default(),
         }

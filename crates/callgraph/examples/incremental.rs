@@ -17,9 +17,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("give a jar or a folder of classes, and the main class".into());
     };
     let mut program = Inputs::new().input(input).jdk(Jdk::find()?).open()?.program();
-    let class = program.find_class(LoaderId::APP, &class.replace('.', "/")).map_err(|it| it.describe(&program))?;
+    let class = program
+        .find_class(LoaderId::APP, &class.replace('.', "/"))
+        .map_err(|it| it.describe(&program))?;
     let signature = program.parse_signature("main", "([Ljava/lang/String;)V");
-    let main = signature.and_then(|it| program.find_method(class, it)).ok_or("the class has no main method")?;
+    let main = signature
+        .and_then(|it| program.find_method(class, it))
+        .ok_or("the class has no main method")?;
 
     let start = Instant::now();
     let mut graph = CallGraph::build(&program, Options::new([main]));
@@ -29,9 +33,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     for site in graph.sites(main).to_vec() {
         let SiteKind::Call(_, callee) = site.kind else { continue };
         let start = Instant::now();
-        let difference = graph.apply(&mut program, Edit::DeleteCall { method: main, offset: site.offset })?;
+        let difference =
+            graph.apply(&mut program, Edit::DeleteCall { method: main, offset: site.offset })?;
         let (methods, edges) = (difference.methods_lost.len(), difference.edges_lost.len());
-        println!("without {}: -{methods} methods, -{edges} edges in {:.1?}", program.show_method_ref(callee), start.elapsed());
+        println!(
+            "without {}: -{methods} methods, -{edges} edges in {:.1?}",
+            program.show_method_ref(callee),
+            start.elapsed()
+        );
         graph.apply(&mut program, Edit::ReplaceBody(original.clone()))?;
     }
     Ok(())

@@ -7,6 +7,7 @@ use quadra_ir::{BlockId, Body, ClassId, MethodId, Op, QuadId};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Frequencies, NonNull, has_cycle};
+use crate::fields::Stores;
 use crate::{Context, Pass, Plan, library, ssa};
 
 /// A longer method is not read to learn whether it can return null.
@@ -21,6 +22,7 @@ pub(crate) struct Callees {
     pub(crate) is_application_small: OnceLock<bool>,
     /// The classes that a small application makes objects of.
     pub(crate) instantiated: OnceLock<Vec<ClassId>>,
+    pub(crate) stores: OnceLock<Option<Stores>>,
 }
 
 /// A tidied body in SSA form, with nothing inlined into it.
@@ -45,6 +47,7 @@ impl Callees {
             prepared: RwLock::default(),
             is_application_small: OnceLock::new(),
             instantiated: OnceLock::new(),
+            stores: OnceLock::new(),
         }
     }
 }
@@ -88,14 +91,13 @@ impl Context<'_> {
 
     fn prepare(&self, mut body: Body) -> Callee {
         let lifted_size = body.quad_count();
-        let memory = self.memory.take().into();
-        let cx = Context { optimizer: self.optimizer, sees_callees: false, memory };
         ssa::construct(&mut body);
-        for pass in &self.optimizer.callees.preparation {
-            pass.run(&mut body, &cx);
-        }
-        let never_returns_null = NonNull::is_every_result(&body, &cx);
-        self.memory.swap(&cx.memory);
+        let never_returns_null = self.without_callees(|cx| {
+            for pass in &self.optimizer.callees.preparation {
+                pass.run(&mut body, cx);
+            }
+            NonNull::is_every_result(&body, cx)
+        });
         let frequencies = Frequencies::new(&body);
         let size_of = |&block: &BlockId| body[block].quads.len() - body.phis(block).len();
         let size = body.layout().iter().map(size_of).sum();

@@ -9,6 +9,7 @@ use quadra_ir::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::fields::FieldFacts;
 use crate::hierarchy::FewClasses;
 use crate::{Optimizer, library};
 
@@ -28,6 +29,7 @@ pub(crate) struct Memory {
     links: FxHashMap<(Link, ClassId, Option<Symbol>), Option<Linkage>>,
     pub(crate) trusted_classes: FxHashMap<(LoaderId, Symbol), Option<ClassId>>,
     pub(crate) concrete_subtypes: FxHashMap<ClassId, FewClasses>,
+    pub(crate) field_facts: FxHashMap<FieldId, FieldFacts>,
     pub(crate) stored_classes: FxHashMap<FieldId, Option<ClassId>>,
 }
 
@@ -45,6 +47,15 @@ impl<'a> Context<'a> {
     pub fn new(optimizer: &'a Optimizer<'a>) -> Self {
         let memory = optimizer.memories.lock().pop().unwrap_or_default();
         Self { optimizer, sees_callees: true, memory: RefCell::new(memory) }
+    }
+
+    /// Runs `work` with a context that does not [see callees](Self::sees_callees).
+    pub(crate) fn without_callees<T>(&self, work: impl FnOnce(&Context) -> T) -> T {
+        let memory = self.memory.take().into();
+        let cx = Context { optimizer: self.optimizer, sees_callees: false, memory };
+        let result = work(&cx);
+        self.memory.swap(&cx.memory);
+        result
     }
 
     /// The program.

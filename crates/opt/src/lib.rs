@@ -26,6 +26,8 @@ pub mod analysis;
 mod callees;
 mod context;
 pub mod edit;
+mod explain;
+mod fields;
 mod hierarchy;
 mod library;
 mod optimizer;

@@ -5,6 +5,26 @@ use quadra_ir::{
     Symbol, Type,
 };
 
+use crate::fields::FieldFacts;
+
+/// What holds of a field of the library in a program that uses no reflection on fields.
+pub(crate) fn field_facts(program: &Program, field: FieldId) -> FieldFacts {
+    let class = program.field_class(field);
+    let name = (program.class_name(class), program.text(program.field(field).name));
+    let (is_never_null, is_stable) = match name {
+        _ if program.class_loader(class) != LoaderId::BOOT => (false, false),
+        ("java/lang/String", "value") => (true, true),
+        ("java/lang/String", "coder")
+        | ("java/lang/Integer" | "java/lang/Long" | "java/lang/Character", "value")
+        | ("java/lang/Float" | "java/lang/Double", "value") => (false, true),
+        ("java/lang/AbstractStringBuilder", "value")
+        | ("java/util/ArrayList", "elementData")
+        | ("java/util/ArrayDeque", "elements") => (true, false),
+        _ => (false, false),
+    };
+    FieldFacts { is_never_null, is_stable, ..FieldFacts::default() }
+}
+
 /// Whether the class's initializer does no more than fill in the class's own static fields. Nothing
 /// can tell when such a one runs, as long as it precedes the first use of those fields, and that
 /// use sees to it.

@@ -16,7 +16,7 @@ const FULL: &str = "
         if-dispatches (
             simplify if-small-application ( type-checks scalars loads simplify )
             inline ( if-small-application ( simplify scalars ( simplify ) inline ) ) ) )
-    simplify blocks type-checks
+    simplify blocks type-checks sink-casts
     boxes ( simplify ) scalars ( simplify scalars ( simplify ) ) inline-boxes ( simplify )
     class-inits loads ( simplify ) null-checks
     thread ( simplify )

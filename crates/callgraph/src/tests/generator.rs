@@ -50,9 +50,12 @@ impl Generator {
             return Edit::PutMethod(class, new);
         };
         let body = self.program.body(old).unwrap().clone();
-        let calls: Vec<_> = body.quads().filter(|&it| matches!(body[it].op, Op::Call { .. })).collect();
+        let calls: Vec<_> =
+            body.quads().filter(|&it| matches!(body[it].op, Op::Call { .. })).collect();
         match (self.rng.usize(..24), self.rng.choice(calls), &new.code) {
-            (0..7, Some(call), _) => Edit::DeleteCall { method: old, offset: body[call].origin.offset },
+            (0..7, Some(call), _) => {
+                Edit::DeleteCall { method: old, offset: body[call].origin.offset }
+            }
             (7..11, Some(call), _) => {
                 let before = self.rng.choice(body.quads().skip(3).collect::<Vec<_>>()).unwrap();
                 Edit::AddCall { method: old, before, call: Quad::clone(&body[call]) }
@@ -65,7 +68,11 @@ impl Generator {
             }
             (18, ..) => Edit::PutClasses(LoaderId::APP, vec![def]),
             (19, ..) if number > 1 => Edit::RemoveClass(class),
-            (20, ..) => Edit::SetSupertypes { class, superclass: def.class.superclass, interfaces: def.class.interfaces },
+            (20, ..) => Edit::SetSupertypes {
+                class,
+                superclass: def.class.superclass,
+                interfaces: def.class.interfaces,
+            },
             (21, ..) => Edit::SetRoots([self.roots(), vec![old]].concat()),
             _ => Edit::PutMethod(class, new),
         }
@@ -90,7 +97,10 @@ impl Generator {
         methods.extend(overrides.map(|it| ("", format!("m{it}({OBJECT}){OBJECT}"), "this, p")));
         methods.extend((self.rng.usize(..4) == 0).then(|| ("static", "<clinit>()V".into(), "")));
         for (flags, name, params) in methods {
-            text += &format!("public {flags} method C{number}.{name} ({params}) {{\n{}}}\n", self.body(!params.is_empty()));
+            text += &format!(
+                "public {flags} method C{number}.{name} ({params}) {{\n{}}}\n",
+                self.body(!params.is_empty())
+            );
         }
         let parsed = text::parse(&self.program, LoaderId::APP, &(text.clone() + "}"));
         parsed.unwrap_or_else(|error| panic!("{error}\n{text}")).remove(0)
@@ -99,7 +109,11 @@ impl Generator {
     fn body(&mut self, has_params: bool) -> String {
         let mut text = match has_params {
             true => "a = this\nb = p\nc = null\n".to_owned(),
-            false => format!("a = new C{}\nb = new C{}\nc = a\n", self.rng.usize(..CLASSES), self.rng.usize(..CLASSES)),
+            false => format!(
+                "a = new C{}\nb = new C{}\nc = a\n",
+                self.rng.usize(..CLASSES),
+                self.rng.usize(..CLASSES)
+            ),
         };
         for block in 0..3 {
             text += &format!("L{block}:\n");
@@ -117,7 +131,8 @@ impl Generator {
 
     fn statement(&mut self) -> String {
         let (x, y, z) = (self.register(), self.register(), self.register());
-        let (class, near, method) = (self.rng.usize(..CLASSES), self.rng.usize(..2), self.rng.usize(..3));
+        let (class, near, method) =
+            (self.rng.usize(..CLASSES), self.rng.usize(..2), self.rng.usize(..3));
         let handlers = ["", "", "", " on E1 goto H", " on * goto H"][self.rng.usize(..5)];
         match self.rng.usize(..82) {
             0..10 => format!("{x} = new C{class}"),
@@ -130,10 +145,17 @@ impl Generator {
             34..37 => format!("{x} = new_array [LC{near};, 1\n{x}[0]:ref = {y}"),
             37..40 => format!("{x} = {y}[0]:ref"),
             40..45 => format!("if {x} == null goto L{method}"),
-            45..48 => format!("if {x} == null goto N{0}\n{x} = new E{near}\nthrow {x}{handlers}\nN{0}:", self.rng.u32(..)),
-            48..66 => format!("{x} = invoke virtual C0.m{method}({OBJECT}){OBJECT} ({y}, {z}){handlers}"),
+            45..48 => format!(
+                "if {x} == null goto N{0}\n{x} = new E{near}\nthrow {x}{handlers}\nN{0}:",
+                self.rng.u32(..)
+            ),
+            48..66 => {
+                format!("{x} = invoke virtual C0.m{method}({OBJECT}){OBJECT} ({y}, {z}){handlers}")
+            }
             66..71 => format!("{x} = invoke interface I.m0({OBJECT}){OBJECT} ({y}, {z}){handlers}"),
-            71..81 => format!("{x} = invoke static C{class}.s(LC0;{OBJECT}){OBJECT} ({y}, {z}){handlers}"),
+            71..81 => {
+                format!("{x} = invoke static C{class}.s(LC0;{OBJECT}){OBJECT} ({y}, {z}){handlers}")
+            }
             _ => format!("{x} = invoke static Missing.make({OBJECT})LC{class}; ({y})"),
         }
     }

@@ -68,13 +68,35 @@ fn after_any_edits_the_graph_equals_a_fresh_build() {
             assert_eq!(graph.sites, fresh.sites, "{context}");
 
             let (new_edges, new_keys) = (edges(&fresh), keys(&fresh));
-            assert_eq!(BTreeSet::from_iter(difference.edges_gained), &new_edges - &old_edges, "{context}");
-            assert_eq!(BTreeSet::from_iter(difference.edges_lost), &old_edges - &new_edges, "{context}");
-            let only = |these: &_, those: &_| shown(program, rustc_hash::FxHashSet::difference(these, those).cloned().map(Template));
-            assert_eq!(shown(program, difference.templates_gained), only(&new_keys, &old_keys), "{context}");
-            assert_eq!(shown(program, difference.templates_lost), only(&old_keys, &new_keys), "{context}");
+            assert_eq!(
+                BTreeSet::from_iter(difference.edges_gained),
+                &new_edges - &old_edges,
+                "{context}"
+            );
+            assert_eq!(
+                BTreeSet::from_iter(difference.edges_lost),
+                &old_edges - &new_edges,
+                "{context}"
+            );
+            let only = |these: &_, those: &_| {
+                shown(
+                    program,
+                    rustc_hash::FxHashSet::difference(these, those).cloned().map(Template),
+                )
+            };
+            assert_eq!(
+                shown(program, difference.templates_gained),
+                only(&new_keys, &old_keys),
+                "{context}"
+            );
+            assert_eq!(
+                shown(program, difference.templates_lost),
+                only(&old_keys, &new_keys),
+                "{context}"
+            );
             incremental += usize::from(!difference.solved_afresh);
-            with_losses += usize::from(!difference.solved_afresh && !difference.methods_lost.is_empty());
+            with_losses +=
+                usize::from(!difference.solved_afresh && !difference.methods_lost.is_empty());
         }
     }
     assert!(incremental > 3000 && with_losses > 200, "{incremental} and {with_losses}");

@@ -45,7 +45,10 @@ pub(super) fn solve(program: &Program, like: &CallGraph, seed: u64) -> Outcome {
     while std::mem::take(&mut naive.changed) {
         let mut work = Vec::new();
         for template in 0..naive.templates.len() {
-            work.extend((0..naive.summary(naive.templates[template].0).steps.len()).map(|it| (template, it)));
+            work.extend(
+                (0..naive.summary(naive.templates[template].0).steps.len())
+                    .map(|it| (template, it)),
+            );
         }
         rng.shuffle(&mut work);
         work.into_iter().for_each(|(template, step)| naive.run(template, step));
@@ -56,9 +59,19 @@ pub(super) fn solve(program: &Program, like: &CallGraph, seed: u64) -> Outcome {
     };
     let describe = |at: usize| {
         let summary = &naive.summaries[&naive.templates[at].0];
-        let types = |(index, _)| naive.sets.iter().filter(move |it| matches!(*it.0, Set::Own(owner, value) if owner == at && value.index() == index));
-        let sets = compared(summary).map(|it| types(it).flat_map(|it| it.1).map(|it| it.show(program)).collect());
-        let callees = |step| naive.calls.iter().filter(|it| (it.0, it.1) == (at, step)).filter_map(|it| name(it.2)).collect();
+        let types = |(index, _)| {
+            naive.sets.iter().filter(move |it| matches!(*it.0, Set::Own(owner, value) if owner == at && value.index() == index))
+        };
+        let sets = compared(summary)
+            .map(|it| types(it).flat_map(|it| it.1).map(|it| it.show(program)).collect());
+        let callees = |step| {
+            naive
+                .calls
+                .iter()
+                .filter(|it| (it.0, it.1) == (at, step))
+                .filter_map(|it| name(it.2))
+                .collect()
+        };
         Some((name(at)?, sets.chain((0..summary.steps.len()).map(callees)).collect()))
     };
     (0..naive.templates.len()).filter_map(describe).collect()
@@ -70,21 +83,29 @@ pub(super) fn read(program: &Program, graph: &CallGraph) -> Outcome {
     let name = |id| Some(Template(solver.key(id)?).show(program));
     let describe = |id| {
         let summary = solver.summary(id);
-        let sets = compared(summary).map(|it| solver.type_numbers(id, it.0).map(|it| solver.ty(it).show(program)).collect());
-        let callees = (0..summary.steps.len()).map(|step| solver.callees(id, step).filter_map(name).collect());
+        let sets = compared(summary).map(|it| {
+            solver.type_numbers(id, it.0).map(|it| solver.ty(it).show(program)).collect()
+        });
+        let callees = (0..summary.steps.len())
+            .map(|step| solver.callees(id, step).filter_map(name).collect());
         Some((name(id)?, sets.chain(callees).collect()))
     };
     solver.templates().filter_map(describe).collect()
 }
 
 fn compared(summary: &Summary) -> impl Iterator<Item = (usize, &Source)> {
-    let is_own = |it: &Source| matches!(it, Source::Local { .. } | Source::Boundary(Value::RETURNED | Value::THROWN));
+    let is_own = |it: &Source| {
+        matches!(it, Source::Local { .. } | Source::Boundary(Value::RETURNED | Value::THROWN))
+    };
     summary.values.iter().enumerate().filter(move |it| is_own(it.1))
 }
 
 impl Naive<'_> {
     fn summary(&mut self, routine: Routine) -> Rc<Summary> {
-        self.summaries.entry(routine).or_insert_with(|| Rc::new(routine.summarize(self.world))).clone()
+        self.summaries
+            .entry(routine)
+            .or_insert_with(|| Rc::new(routine.summarize(self.world)))
+            .clone()
     }
 
     fn set(&mut self, template: usize, value: Value) -> Set {
@@ -141,14 +162,23 @@ impl Naive<'_> {
                     return self.call((template, step), call, call.callee.fixed().unwrap(), None);
                 };
                 let receivers = self.set(template, call.args[0]);
-                for ty in self.objects(&receivers, Filter::Instance(selector.receiver_class(world))) {
-                    selector.select(world, ty).inspect(|&it| self.call((template, step), call, it, Some(ty)));
+                for ty in self.objects(&receivers, Filter::Instance(selector.receiver_class(world)))
+                {
+                    selector
+                        .select(world, ty)
+                        .inspect(|&it| self.call((template, step), call, it, Some(ty)));
                 }
             }
         }
     }
 
-    fn call(&mut self, (caller, step): (usize, usize), call: &Call, routine: Routine, receiver: Option<Ty>) {
+    fn call(
+        &mut self,
+        (caller, step): (usize, usize),
+        call: &Call,
+        routine: Routine,
+        receiver: Option<Ty>,
+    ) {
         let shape = self.summary(routine).shape.clone();
         let mut args: Vec<_> = call.args.iter().map(|&it| self.set(caller, it)).collect();
         let mut tuples = vec![Vec::new()];
@@ -157,11 +187,22 @@ impl Naive<'_> {
             if let (0, Some(ty)) = (position, receiver) {
                 args[0] = Set::Constant(ty);
             }
-            let kept = |ty: Ty| Some(ty).filter(|it| param.split.keeps(it.standing(self.world).rank, is_constant));
-            let filter = if position == 0 && receiver.is_some() && !is_constant { Filter::Any } else { Filter::Instance(param.declared) };
-            let mut choices: FxHashSet<_> = self.types(&args[position], filter).into_iter().map(kept).collect();
-            choices.extend((choices.is_empty() && (is_constant || !param.split.sets)).then_some(None));
-            tuples = tuples.iter().flat_map(|tuple| choices.iter().map(move |&it| [tuple, &[it][..]].concat())).collect();
+            let kept = |ty: Ty| {
+                Some(ty).filter(|it| param.split.keeps(it.standing(self.world).rank, is_constant))
+            };
+            let filter = if position == 0 && receiver.is_some() && !is_constant {
+                Filter::Any
+            } else {
+                Filter::Instance(param.declared)
+            };
+            let mut choices: FxHashSet<_> =
+                self.types(&args[position], filter).into_iter().map(kept).collect();
+            choices
+                .extend((choices.is_empty() && (is_constant || !param.split.sets)).then_some(None));
+            tuples = tuples
+                .iter()
+                .flat_map(|tuple| choices.iter().map(move |&it| [tuple, &[it][..]].concat()))
+                .collect();
         }
         for mut tuple in tuples {
             if tuple.iter().all(Option::is_none) {
@@ -177,12 +218,20 @@ impl Naive<'_> {
             for (position, (arg, param)) in args.iter().zip(&shape.params).enumerate() {
                 let exact = tuple.get(position).copied().flatten().map(Set::Constant);
                 if exact.is_none() {
-                    let filter = if position == 0 && receiver.is_some() { Filter::Any } else { Filter::Instance(param.declared) };
+                    let filter = if position == 0 && receiver.is_some() {
+                        Filter::Any
+                    } else {
+                        Filter::Instance(param.declared)
+                    };
                     self.flow(arg, filter, Set::Own(callee, Value::param(position)));
                 }
-                result.clone().filter(|_| param.is_returned).inspect(|it| self.flow(exact.as_ref().unwrap_or(arg), Filter::Any, it.clone()));
+                result.clone().filter(|_| param.is_returned).inspect(|it| {
+                    self.flow(exact.as_ref().unwrap_or(arg), Filter::Any, it.clone())
+                });
             }
-            result.inspect(|it| self.flow(&Set::Own(callee, Value::RETURNED), Filter::Any, it.clone()));
+            result.inspect(|it| {
+                self.flow(&Set::Own(callee, Value::RETURNED), Filter::Any, it.clone())
+            });
             if shape.throws {
                 let (from, to) = (self.set(callee, Value::THROWN), self.set(caller, call.thrown));
                 self.flow(&from, Filter::Any, to);

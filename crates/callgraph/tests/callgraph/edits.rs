@@ -56,7 +56,10 @@ fn with_no_earlier_definition_the_result_is_null() {
 fn cycles_keep_nothing_alive() {
     let (mut program, mut graph) = start();
     let difference = delete(&mut program, &mut graph, "Main.main", "Main.seed");
-    assert_eq!(names(&program, difference.methods_lost), ["Main$C.<init>", "Main$C.f", "Main.seed"]);
+    assert_eq!(
+        names(&program, difference.methods_lost),
+        ["Main$C.<init>", "Main$C.f", "Main.seed"]
+    );
     let difference = delete(&mut program, &mut graph, "Main.main", "Main.spin");
     assert_eq!(names(&program, difference.methods_lost), ["Main.spin"]);
 }
@@ -71,7 +74,10 @@ fn an_override_changes_sites_that_nobody_edited() {
     let class = program.method_class(removed);
     let difference = graph.apply(&mut program, Edit::PutMethod(class, declaration)).unwrap();
     assert_eq!(calls(&program, &graph, "Main.spin", "f"), ["Main$C.f"]);
-    assert_eq!((difference.edges_gained.len(), difference.edges_lost.len(), difference.solved_afresh), (1, 1, false));
+    assert_eq!(
+        (difference.edges_gained.len(), difference.edges_lost.len(), difference.solved_afresh),
+        (1, 1, false)
+    );
 }
 
 #[test]

@@ -17,13 +17,15 @@ struct Calls<'p> {
 impl Calls<'_> {
     /// Classes that the run itself defines, such as proxies, are in no graph.
     fn is_static(&self, method: MethodId) -> bool {
-        self.program.provenance(self.program.host(self.program.method_class(method))) != Provenance::RunTime
+        self.program.provenance(self.program.host(self.program.method_class(method)))
+            != Provenance::RunTime
     }
 }
 
 impl Observer for Calls<'_> {
     fn interest(&mut self, body: &Body) -> Interest {
-        let calls = self.is_static(body.method()) && self.program.is_application_method(body.method());
+        let calls =
+            self.is_static(body.method()) && self.program.is_application_method(body.method());
         Interest { calls, ..Interest::default() }
     }
 
@@ -40,7 +42,8 @@ fn missed_calls(group: Group) -> Vec<String> {
         let (program, main) = (load(&example.classes()), format!("{}.main", example.name));
         let graph = build(&program, &main, Algorithm::Cpa);
         let mut calls = Calls { program: &program, seen: BTreeSet::new() };
-        let (java_home, class_path) = (Some(Jdk::installed().home().into()), example.classes().display().to_string());
+        let (java_home, class_path) =
+            (Some(Jdk::installed().home().into()), example.classes().display().to_string());
         Interpreter::new(&program, Options { java_home, class_path, ..Options::default() })
             .unwrap()
             .with_observer(&mut calls)
@@ -52,7 +55,11 @@ fn missed_calls(group: Group) -> Vec<String> {
         assert!(!calls.seen.is_empty(), "{main}");
         for (caller, offset, callee) in calls.seen {
             if !graph.sites_reaching(caller, callee).any(|it| it.offset == offset) {
-                missed.push(format!("{}@{offset} -> {}", program.show_method(caller), program.show_method(callee)));
+                missed.push(format!(
+                    "{}@{offset} -> {}",
+                    program.show_method(caller),
+                    program.show_method(callee)
+                ));
             }
         }
     }

@@ -66,18 +66,28 @@ fn queries() {
     let (graph, find) = (build(&program, "Main.main", Algorithm::Cpa), |it| method(&program, it));
     let components = graph.recursive_components(&program).into_iter().map(|it| names(&program, it));
     assert_eq!(Vec::from_iter(components), [&["Main.ping", "Main.pong"][..], &["Main.again"]]);
-    assert_eq!(names(&program, graph.callers(&program, find("Main.ping"))), ["Main.main", "Main.pong"]);
+    assert_eq!(
+        names(&program, graph.callers(&program, find("Main.ping"))),
+        ["Main.main", "Main.pong"]
+    );
 
     let chain = graph.path(&program, &[find("Main.again")]).unwrap();
-    let hops: Vec<_> = chain.hops.iter().map(|it| (program.method_name(it.caller), it.line.unwrap())).collect();
+    let hops: Vec<_> =
+        chain.hops.iter().map(|it| (program.method_name(it.caller), it.line.unwrap())).collect();
     assert_eq!(hops, [("main", 31), ("ping", 25), ("pong", 26)]);
     assert_eq!(graph.path(&program, &[find("Main$Bad.why")]), None);
 
     let [cat, dog] = &graph.templates(&program, find("Main.partner"))[..] else { panic!() };
     let [caller] = &graph.template_callers(&program, dog)[..] else { panic!() };
-    assert_eq!(graph.template_callees(&program, cat)[0].show(&program), "Main$Animal.self()LMain$Animal; [Main$Cat]");
+    assert_eq!(
+        graph.template_callees(&program, cat)[0].show(&program),
+        "Main$Animal.self()LMain$Animal; [Main$Cat]"
+    );
     let offsets = [cat, dog].map(|it| graph.template_sites_reaching(caller, it)).concat();
-    assert_eq!(offsets, Vec::from_iter(graph.sites_reaching(caller.method(), cat.method()).map(|it| it.offset)));
+    assert_eq!(
+        offsets,
+        Vec::from_iter(graph.sites_reaching(caller.method(), cat.method()).map(|it| it.offset))
+    );
 
     let figures = graph.statistics(|it| it == find("Main$Animal.self"));
     assert_eq!((figures.templates, figures.edges, figures.polymorphic_sites), (2, 2, 1));
@@ -85,5 +95,8 @@ fn queries() {
     let body = program.body(find("Main.byField")).unwrap();
     let speak = body.quads().rfind(|&it| matches!(body[it].op, Op::Call { .. })).unwrap();
     let targets = graph.targets(&program, body, speak);
-    assert_eq!((targets.methods, targets.certainty), (vec![find("Main$Dog.speak")], Certainty::ClassPath));
+    assert_eq!(
+        (targets.methods, targets.certainty),
+        (vec![find("Main$Dog.speak")], Certainty::ClassPath)
+    );
 }

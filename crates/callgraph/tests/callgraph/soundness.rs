@@ -25,12 +25,18 @@ fn classes() -> PathBuf {
 #[test]
 fn all_three_algorithms_find_what_java_runs_and_they_nest() {
     let printed = java(&classes(), "Indirect", &["Computed"]).stdout;
-    let executed: BTreeSet<_> = printed.lines().filter(|it| !it.is_empty()).map(String::from).collect();
+    let executed: BTreeSet<_> =
+        printed.lines().filter(|it| !it.is_empty()).map(String::from).collect();
     assert!(executed.len() >= 38, "{executed:?}");
 
     let program = load(&classes());
     let [cha, rta, cpa] = Algorithm::ALL.map(|it| build(&program, "Indirect.main", it));
-    let hits = |graph: &CallGraph| BTreeSet::from_iter(names(&program, graph.callers(&program, method(&program, "Indirect.hit"))));
+    let hits = |graph: &CallGraph| {
+        BTreeSet::from_iter(names(
+            &program,
+            graph.callers(&program, method(&program, "Indirect.hit")),
+        ))
+    };
     assert_eq!(hits(&cpa), executed);
     assert_eq!(Vec::from_iter(&hits(&rta) - &executed), ["Indirect$NeverRun.run"]);
     assert_eq!(Vec::from_iter(&hits(&cha) - &hits(&rta)), ["Indirect$NeverMade.run"]);
@@ -41,22 +47,33 @@ fn all_three_algorithms_find_what_java_runs_and_they_nest() {
             for site in fine.sites(caller) {
                 let here = coarse.sites(caller).iter().filter(|it| it.offset == site.offset);
                 for &callee in site.callees().iter().chain(site.implicit_callees()) {
-                    assert!(here.clone().any(|it| it.may_run(callee)), "{:?}", names(&program, [caller, callee]));
+                    assert!(
+                        here.clone().any(|it| it.may_run(callee)),
+                        "{:?}",
+                        names(&program, [caller, callee])
+                    );
                 }
             }
         }
     }
-    let unresolved = cpa.unresolved(&program).into_iter().filter(|it| program.is_application_method(it.method));
+    let unresolved =
+        cpa.unresolved(&program).into_iter().filter(|it| program.is_application_method(it.method));
     assert!(names(&program, unresolved.map(|it| it.method)).contains(&"Indirect.create".into()));
 
     let off = CallGraph::build(&program, Options { reflection: false, ..cpa.options().clone() });
-    assert!(hits(&off).contains("Indirect$Mapped.mapped") && !hits(&off).contains("Indirect$ByName.invoked"));
+    assert!(
+        hits(&off).contains("Indirect$Mapped.mapped")
+            && !hits(&off).contains("Indirect$ByName.invoked")
+    );
 }
 
 #[test]
 fn the_thread_count_changes_nothing() {
     let digests = |threads| {
-        let (pool, program) = (rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap(), load(&classes()));
+        let (pool, program) = (
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap(),
+            load(&classes()),
+        );
         pool.install(|| build(&program, "Indirect.main", Algorithm::Cpa).digests(&program))
     };
     assert!(digests(1) == digests(4));
@@ -76,8 +93,17 @@ fn a_null_argument_loses_no_call_and_a_null_receiver_makes_none() {
     let graph = build(&program, "Main.main", Algorithm::Cpa);
     let templates = graph.templates(&program, method(&program, "Main.take"));
     let shown: Vec<_> = templates.iter().map(|it| it.show(&program)).collect();
-    assert_eq!(shown, ["Main.take(LMain$A;LMain$A;)V [Main$A, null]", "Main.take(LMain$A;LMain$A;)V [Main$B, null]"]);
-    assert!(graph.contains(method(&program, "Main$A.f")) && !graph.contains(method(&program, "Main$A.g")));
+    assert_eq!(
+        shown,
+        [
+            "Main.take(LMain$A;LMain$A;)V [Main$A, null]",
+            "Main.take(LMain$A;LMain$A;)V [Main$B, null]"
+        ]
+    );
+    assert!(
+        graph.contains(method(&program, "Main$A.f"))
+            && !graph.contains(method(&program, "Main$A.g"))
+    );
 }
 
 #[test]
@@ -97,7 +123,10 @@ fn roots_and_missing_code_are_open() {
     for algorithm in Algorithm::ALL {
         for root in ["Main.root", "Main.user"] {
             let graph = build(&program, root, algorithm);
-            assert_eq!(calls(&program, &graph, root, "draw"), ["Main$Circle.draw", "Main$Square.draw"]);
+            assert_eq!(
+                calls(&program, &graph, root, "draw"),
+                ["Main$Circle.draw", "Main$Square.draw"]
+            );
             assert!(graph.gaps().contains(&Gap::UnknownReceiver));
         }
         let graph = build(&program, "Main.user", algorithm);

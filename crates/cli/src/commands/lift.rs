@@ -1,11 +1,12 @@
 //! `quadra lift`.
 
+use std::cell::LazyCell;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
 use quadra_ir::text::Printer;
-use quadra_ir::{Body, LoadError, Program, verify};
+use quadra_ir::{Body, LoadError, Program, QuadId, verify};
 use quadra_opt::Level;
 
 use super::each_method::{EachMethod, Format, Part};
@@ -26,6 +27,9 @@ pub(crate) struct Lift {
     /// Show each quad's bytecode offset and source line
     #[arg(long)]
     origins: bool,
+    /// Say why each check that is left has stayed
+    #[arg(long)]
+    explain: bool,
     /// How to print the quads
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -49,7 +53,8 @@ impl Lift {
                 verify(program, body).map_err(|error| LoadError::new(error.detail()))?;
             }
             optimizer.optimize(body)?;
-            Ok(self.render(program, body))
+            let reasons = if self.explain { optimizer.explain(body) } else { Vec::new() };
+            Ok(self.render(program, body, &reasons))
         })?;
         self.common.write_stats(&stats)?;
         self.optimization.report(&optimizer);
@@ -58,18 +63,33 @@ impl Lift {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn render(&self, program: &Program, body: &Body) -> Part {
-        let printer = || Printer::new(program, body);
+    fn render(&self, program: &Program, body: &Body, reasons: &[(QuadId, String)]) -> Part {
+        let printer = LazyCell::new(|| Printer::new(program, body));
+        let reason = |quad| {
+            reasons.binary_search_by_key(&quad, |it| it.0).ok().map(|index| &*reasons[index].1)
+        };
+        let line = |quad, with_origin: bool| {
+            let mut line = printer.line(quad);
+            line.extend(with_origin.then(|| format!("  {}", printer.origin(quad))));
+            line.extend(reason(quad).into_iter().flat_map(|reason| ["  // ", reason]));
+            line
+        };
         match self.format {
             Format::None => Part::Nothing,
-            // An inlined quad has the access of the method that it came from, so its origin is part of its meaning.
-            Format::Text => Part::Text(printer().body(self.origins || body.frames().len() > 1)),
+            Format::Text => {
+                // An inlined quad has the access of the method that it came from, so its origin is part of its meaning.
+                let with_origins = self.origins || body.frames().len() > 1;
+                Part::Text(printer.body_with(|quad, out| *out += &line(quad, with_origins)))
+            }
             Format::Json => {
-                Part::Text(blocks_json(program, (body, &printer()), |_, _| {}).to_string())
+                let json = blocks_json(program, (body, &printer), |quad, object| {
+                    reason(quad).inspect(|&reason| object["stays_because"] = reason.into());
+                });
+                Part::Text(json.to_string())
             }
             Format::Dot | Format::Svg => {
-                let (printer, mut picture) = (printer(), Picture::default());
-                add_blocks(&mut picture, program, (body, &printer), |quad| printer.line(quad));
+                let mut picture = Picture::default();
+                add_blocks(&mut picture, program, (body, &printer), |quad| line(quad, false));
                 Part::Picture(picture)
             }
         }

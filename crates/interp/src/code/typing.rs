@@ -5,8 +5,8 @@
 //! sought. As in a JVM, anything passes for an interface. So does a class that is not at hand.
 
 use quadra_ir::{
-    BlockId, Body, ClassId, Const, EdgeKind, Element, Kind, Loadable, MethodType, Op, Operand, Program, QuadId,
-    Reg, SecondaryMap, Symbol, Type,
+    BlockId, Body, ClassId, Const, EdgeKind, Element, Kind, Loadable, MethodType, Op, Operand,
+    Program, QuadId, Reg, SecondaryMap, Symbol, Type,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -49,11 +49,17 @@ struct Typing<'t> {
 }
 
 impl<'t> Typing<'t> {
-    fn new(program: &'t Program, body: &'t Body, find: &'t dyn Fn(Symbol) -> Option<ClassId>) -> Self {
+    fn new(
+        program: &'t Program,
+        body: &'t Body,
+        find: &'t dyn Fn(Symbol) -> Option<ClassId>,
+    ) -> Self {
         let (mut assignments, mut indices) = (SecondaryMap::<Reg, u32>::new(), SecondaryMap::new());
         let mut count = CAUGHT + 1;
         let results = body.quads().filter_map(|quad| body[quad].result);
-        for reg in body.params().iter().copied().chain(results).filter(|&it| body.kind(it) == Kind::Ref) {
+        for reg in
+            body.params().iter().copied().chain(results).filter(|&it| body.kind(it) == Kind::Ref)
+        {
             assignments[reg] += 1;
             if assignments[reg] == 2 {
                 indices[reg] = count;
@@ -64,8 +70,11 @@ impl<'t> Typing<'t> {
         let entries = SecondaryMap::with_default(state.clone());
         let mut typing = Self { program, body, find, indices, fixed: SecondaryMap::new(), entries };
         let method = body.method();
-        let receiver = (!program.method(method).flags.is_static()).then(|| program.class_symbol(program.method_class(method)));
-        for (&reg, ty) in body.params().iter().zip(typing.parameters(receiver, program.signature(method).ty)) {
+        let receiver = (!program.method(method).flags.is_static())
+            .then(|| program.class_symbol(program.method_class(method)));
+        for (&reg, ty) in
+            body.params().iter().zip(typing.parameters(receiver, program.signature(method).ty))
+        {
             typing.set(&mut state, reg, ty.class_name().into_iter().collect());
         }
         typing.entries[body.entry()] = state;
@@ -79,7 +88,9 @@ impl<'t> Typing<'t> {
             let mut state = self.entries[block].clone();
             for &quad in &body[block].quads {
                 for handler in body[quad].handlers.iter() {
-                    let class = handler.class.map_or(self.program.well_known().throwable, |it| self.program.class_ref_name(it));
+                    let class = handler.class.map_or(self.program.well_known().throwable, |it| {
+                        self.program.class_ref_name(it)
+                    });
                     let caught = std::mem::replace(&mut state[CAUGHT], smallvec![class]);
                     changed |= self.flow(&state, block, handler.target);
                     state[CAUGHT] = caught;
@@ -87,7 +98,8 @@ impl<'t> Typing<'t> {
                 self.assign(&mut state, quad);
             }
             body.for_each_edge(block, |edge| {
-                changed |= !matches!(edge.kind, EdgeKind::Exception(_)) && self.flow(&state, block, edge.to);
+                changed |= !matches!(edge.kind, EdgeKind::Exception(_))
+                    && self.flow(&state, block, edge.to);
             });
         }
         changed
@@ -135,18 +147,29 @@ impl<'t> Typing<'t> {
             Op::Move { value } => return self.names(state, value),
             Op::Catch => return state[CAUGHT].clone(),
             Op::ArrayLoad { array, .. } => {
-                return self.names(state, array).iter().filter_map(|&it| program.component_type(it)?.class_name()).collect();
+                return self
+                    .names(state, array)
+                    .iter()
+                    .filter_map(|&it| program.component_type(it)?.class_name())
+                    .collect();
             }
-            Op::Cast { class, .. } | Op::New { class } | Op::NewArray { class, .. } | Op::NewMultiArray { class, .. } => {
-                Some(Type::Object(program.class_ref_name(class)))
+            Op::Cast { class, .. }
+            | Op::New { class }
+            | Op::NewArray { class, .. }
+            | Op::NewMultiArray { class, .. } => Some(Type::Object(program.class_ref_name(class))),
+            Op::GetField { field, .. } | Op::GetStatic { field } => {
+                Some(program.field_ref_name(field).ty)
             }
-            Op::GetField { field, .. } | Op::GetStatic { field } => Some(program.field_ref_name(field).ty),
-            Op::Call { method, .. } => program.prototype(program.method_ref_name(method).signature.ty).result,
+            Op::Call { method, .. } => {
+                program.prototype(program.method_ref_name(method).signature.ty).result
+            }
             Op::CallDynamic { ref site, .. } => program.prototype(site.ty).result,
             Op::LoadConstant { ref constant } => Some(match constant {
                 Loadable::Value(_) => Type::Object(names.string),
                 Loadable::Class(_) => Type::Object(names.class),
-                Loadable::MethodType(_) => Type::Object(program.symbol("java/lang/invoke/MethodType")),
+                Loadable::MethodType(_) => {
+                    Type::Object(program.symbol("java/lang/invoke/MethodType"))
+                }
                 Loadable::Handle(_) => Type::Object(names.method_handle),
                 Loadable::Dynamic(constant) => constant.ty,
             }),
@@ -162,30 +185,51 @@ impl<'t> Typing<'t> {
             let wanted = ty.class_name()?;
             self.names(state, operand).into_iter().find(|&it| !self.is_assignable(it, wanted))
         };
-        let arguments = |args: &[Operand], receiver, ty| args.iter().zip(self.parameters(receiver, ty)).find_map(|(&it, ty)| unfit(it, ty));
+        let arguments = |args: &[Operand], receiver, ty| {
+            args.iter().zip(self.parameters(receiver, ty)).find_map(|(&it, ty)| unfit(it, ty))
+        };
         let no_array = |array, element: Option<Element>| {
             let suits = |ty: Type| element.is_none_or(|element| ty.element() == element);
-            self.names(state, array).into_iter().find(|&it| !program.component_type(it).is_some_and(suits))
+            self.names(state, array)
+                .into_iter()
+                .find(|&it| !program.component_type(it).is_some_and(suits))
         };
-        let holder = |field| Type::Object(program.class_ref_name(program.field_ref_name(field).class));
+        let holder =
+            |field| Type::Object(program.class_ref_name(program.field_ref_name(field).class));
         match *op {
             Op::GetField { field, object } => unfit(object, holder(field)),
-            Op::PutField { field, object, value } => unfit(object, holder(field)).or_else(|| unfit(value, program.field_ref_name(field).ty)),
+            Op::PutField { field, object, value } => unfit(object, holder(field))
+                .or_else(|| unfit(value, program.field_ref_name(field).ty)),
             Op::PutStatic { field, value } => unfit(value, program.field_ref_name(field).ty),
             Op::ArrayLength { array } => no_array(array, None),
-            Op::ArrayLoad { element, array, .. } | Op::ArrayStore { element, array, .. } => no_array(array, Some(element)),
+            Op::ArrayLoad { element, array, .. } | Op::ArrayStore { element, array, .. } => {
+                no_array(array, Some(element))
+            }
             Op::Call { kind, method, ref args } => {
                 let method = program.method_ref_name(method);
-                arguments(args, kind.has_receiver().then(|| program.class_ref_name(method.class)), method.signature.ty)
+                arguments(
+                    args,
+                    kind.has_receiver().then(|| program.class_ref_name(method.class)),
+                    method.signature.ty,
+                )
             }
             Op::CallDynamic { ref site, ref args } => arguments(args, None, site.ty),
-            Op::Return { value } => unfit(value?, program.prototype(program.signature(self.body.method()).ty).result?),
+            Op::Return { value } => {
+                unfit(value?, program.prototype(program.signature(self.body.method()).ty).result?)
+            }
             _ => None,
         }
     }
 
-    fn parameters(&self, receiver: Option<Symbol>, ty: MethodType) -> impl Iterator<Item = Type> + use<'t> {
-        receiver.map(Type::Object).into_iter().chain(self.program.prototype(ty).params.iter().copied())
+    fn parameters(
+        &self,
+        receiver: Option<Symbol>,
+        ty: MethodType,
+    ) -> impl Iterator<Item = Type> + use<'t> {
+        receiver
+            .map(Type::Object)
+            .into_iter()
+            .chain(self.program.prototype(ty).params.iter().copied())
     }
 
     fn is_assignable(&self, from: Symbol, to: Symbol) -> bool {
@@ -197,8 +241,13 @@ impl<'t> Typing<'t> {
             (Some(Type::Object(from)), Some(Type::Object(to))) => self.is_assignable(from, to),
             (_, Some(_)) => false,
             (component, None) => {
-                let Some(to) = (self.find)(to).filter(|&it| !program.class(it).flags.is_interface()) else { return true };
-                component.is_none() && (self.find)(from).is_none_or(|from| program.may_be_subtype(from, to))
+                let Some(to) =
+                    (self.find)(to).filter(|&it| !program.class(it).flags.is_interface())
+                else {
+                    return true;
+                };
+                component.is_none()
+                    && (self.find)(from).is_none_or(|from| program.may_be_subtype(from, to))
             }
         }
     }

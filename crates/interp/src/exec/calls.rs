@@ -4,7 +4,7 @@
 use quadra_ir::{CallKind, MethodId};
 
 use super::raw::Cpu;
-use super::{Cache, CodeRef, Entry, Frame, Slow, Handler, Instr, OrSlow, Slot, Source, Step};
+use super::{Cache, CodeRef, Entry, Frame, Handler, Instr, OrSlow, Slot, Slow, Source, Step};
 use super::{handler, specialize};
 use crate::heap::ShapeId;
 use crate::vm::HIDDEN_FIELD;

@@ -1,7 +1,7 @@
 //! Fields, arrays, allocation, type tests and monitors. A result goes to `a`; the object is `b`.
 
 use super::raw::Cpu;
-use super::{Cache, Slow, Instr, OrSlow, Slot, Source, handler, specialize};
+use super::{Cache, Instr, OrSlow, Slot, Slow, Source, handler, specialize};
 use crate::heap::{LENGTH, ShapeId, array_size, element_address};
 use crate::word::Ref;
 use crate::word::Storage::{self, Boolean, Byte, Char, Double, Short, Single};

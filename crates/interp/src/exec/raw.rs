@@ -298,17 +298,18 @@ impl Cpu<'_, '_> {
     pub(super) fn pay(&mut self, quads: u32) -> Step {
         self.fuel -= i64::from(quads);
         if self.fuel < 0 {
- std::hint::cold_path();
- return Err(Exit::Fuel);
- }
- Ok(())
+            std::hint::cold_path();
+            return Err(Exit::Fuel);
+        }
+        Ok(())
     }
 
     #[inline(always)]
     pub(super) fn load<T: Word>(&self, address: u32, storage: Storage) -> T {
         // SAFETY: the mapping has eight bytes at every address.
         T::from_word(
-            storage.decode(unsafe { self.memory.0.add(address as usize).cast::<[u8; 8]>().as_ref() }),
+            storage
+                .decode(unsafe { self.memory.0.add(address as usize).cast::<[u8; 8]>().as_ref() }),
         )
     }
 

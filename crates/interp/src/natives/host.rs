@@ -6,7 +6,6 @@ use std::fs::{File, ReadDir};
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 
-
 use rustc_hash::FxHashMap;
 use rustix::io::Errno;
 
@@ -24,7 +23,6 @@ pub(crate) struct Host<'p> {
     /// For each stack walk under way, the frames that it has not seen.
     pub(super) walks: Table<VecDeque<JavaFrame>>,
     pub(super) signers: FxHashMap<Ref, Ref>,
-    
 }
 
 pub(crate) enum Descriptor<'p> {
@@ -71,11 +69,10 @@ impl<'p> Host<'p> {
             ]),
             directories: Table::new(),
             mounts: Table::new(),
-inflaters: Table::new(),
+            inflaters: Table::new(),
             deflaters: Table::new(),
             walks: Table::new(),
             signers: FxHashMap::default(),
-            
         }
     }
 

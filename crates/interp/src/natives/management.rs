@@ -17,7 +17,8 @@ const RUNTIME: Methods = &[
     native!("getProcessId", |_| std::process::id()),
     native!("getAvailableProcessors", |_| PROCESSORS),
     native!("getVmArguments0", |vm| {
-        let arguments = vm.options.properties.iter().map(|(name, value)| format!("-D{name}={value}"));
+        let arguments =
+            vm.options.properties.iter().map(|(name, value)| format!("-D{name}={value}"));
         vm.string_array(arguments.collect::<Vec<_>>())?
     }),
     native!("getStartupTime", |vm| vm.wall_time().as_millis() as i64 - vm.nano_time() / 1_000_000),
@@ -26,13 +27,25 @@ const RUNTIME: Methods = &[
 ];
 
 const MEMORY: Methods = &[
-    native!("getMemoryPools0", |vm| vm.object_array("java/lang/management/MemoryPoolMXBean", [], |_, it| Ok(it))?),
-    native!("getMemoryManagers0", |vm| vm.object_array("java/lang/management/MemoryManagerMXBean", [], |_, it| Ok(it))?),
+    native!("getMemoryPools0", |vm| vm.object_array(
+        "java/lang/management/MemoryPoolMXBean",
+        [],
+        |_, it| Ok(it)
+    )?),
+    native!("getMemoryManagers0", |vm| vm.object_array(
+        "java/lang/management/MemoryManagerMXBean",
+        [],
+        |_, it| Ok(it)
+    )?),
     // All of the memory that Java code has is heap.
     native!("getMemoryUsage0", |vm, _: Ref, is_heap: bool| {
         let (capacity, undefined) = (vm.heap.capacity(), -1_i64 as u64);
         let heap = (vm.heap.used(), capacity, vm.options.max_heap.max(capacity));
         let (used, committed, max) = if is_heap { heap } else { (0, 0, undefined) };
-        vm.construct("java/lang/management/MemoryUsage", "(JJJJ)", args![undefined, used, committed, max])?
+        vm.construct(
+            "java/lang/management/MemoryUsage",
+            "(JJJJ)",
+            args![undefined, used, committed, max],
+        )?
     }),
 ];

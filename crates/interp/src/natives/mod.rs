@@ -40,8 +40,15 @@ type Methods = &'static [(&'static str, Native)];
 /// Each class's internal names, between `|`, and its methods.
 type Classes = &'static [(&'static str, Methods)];
 
-const PACKAGES: [Classes; 7] =
-    [lang::CLASSES, misc::CLASSES, reflect::CLASSES, io::CLASSES, nio::CLASSES, util::CLASSES, management::CLASSES];
+const PACKAGES: [Classes; 7] = [
+    lang::CLASSES,
+    misc::CLASSES,
+    reflect::CLASSES,
+    io::CLASSES,
+    nio::CLASSES,
+    util::CLASSES,
+    management::CLASSES,
+];
 
 /// What the library calls to prepare its C code, of which there is none.
 const PREPARATIONS: Methods = &[native!("registerNatives|initIDs()V|initNative", |_| ())];

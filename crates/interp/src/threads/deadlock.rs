@@ -15,7 +15,8 @@ impl Vm<'_> {
             return true;
         }
         let count = records.len();
-        let foreground = records.iter().filter(|(_, it)| !it.is_daemon && it.wait != Some(Wait::Others));
+        let foreground =
+            records.iter().filter(|(_, it)| !it.is_daemon && it.wait != Some(Wait::Others));
         let foreground: Vec<_> = foreground.map(|(&thread, _)| thread).collect();
         let is_in_cycle = |thread| (0..count).try_fold(thread, |it, _| self.awaited(it)).is_some();
         foreground.into_iter().all(is_in_cycle)
@@ -28,7 +29,13 @@ impl Vm<'_> {
             Wait::Lock(object) => self.lock_owner(object),
             Wait::Class(class) => self.initializing_thread(class),
             // That is a join.
-            Wait::Notify(object) => self.threads.records.iter().find(|(_, it)| it.object == object).map(|(&id, _)| id).filter(|&it| it != thread),
+            Wait::Notify(object) => self
+                .threads
+                .records
+                .iter()
+                .find(|(_, it)| it.object == object)
+                .map(|(&id, _)| id)
+                .filter(|&it| it != thread),
             Wait::Park | Wait::Sleep | Wait::References | Wait::Others => None,
         }
     }

@@ -1,6 +1,5 @@
 //! Round-robin scheduling, waiting and waking.
 
-
 use std::time::Duration;
 
 use super::{ThreadId, Wait};

@@ -14,7 +14,11 @@ use crate::word::{Ref, args};
 const SYSTEM: &str = "java/lang/System";
 const VM: &str = "jdk/internal/misc/VM";
 /// What a JVM initializes before `main`, and reflection relies on from JDK 21 on.
-const INVOKE_CORE: [&str; 3] = ["java/lang/invoke/MethodHandle", "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"];
+const INVOKE_CORE: [&str; 3] = [
+    "java/lang/invoke/MethodHandle",
+    "java/lang/invoke/MemberName",
+    "java/lang/invoke/MethodHandleNatives",
+];
 /// `VM.initLevel` after the first phase, and after the last.
 const LEVELS: (i32, i32) = (1, 4);
 /// A class file's major version, less this, is the release of its JDK.

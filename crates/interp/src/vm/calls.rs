@@ -107,8 +107,10 @@ impl Vm<'_> {
     fn member_target(&mut self, kind: CallKind, args: &mut Words) -> Res<CodeRef> {
         let method = self.member_method(Ref::from_word(args.pop().unwrap_or(0)))?;
         let receiver = Ref::from_word(args.first().copied().unwrap_or(0));
-        if kind.has_receiver() { self.require(receiver)?; }
-match self.handle_intrinsic(method) {
+        if kind.has_receiver() {
+            self.require(receiver)?;
+        }
+        match self.handle_intrinsic(method) {
             Some(Target::Member(kind)) => self.member_target(kind, args),
             Some(_) => self.handle_target(receiver),
             None if kind.is_dispatched() => self.dispatch(method, receiver),

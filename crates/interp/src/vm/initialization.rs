@@ -53,7 +53,9 @@ impl Vm<'_> {
     }
 
     pub(crate) fn initializing_thread(&mut self, class: ClassId) -> Option<ThreadId> {
-        let Initialization::Running(thread) = self.class_data(class).initialization else { return None };
+        let Initialization::Running(thread) = self.class_data(class).initialization else {
+            return None;
+        };
         Some(thread)
     }
 

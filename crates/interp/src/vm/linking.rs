@@ -1,7 +1,9 @@
 //! Linking on behalf of running code, and its errors in HotSpot's words.
 
 use quadra_ir::text::Printer;
-use quadra_ir::{Body, Code, QuadId, ClassId, Link, LinkError, Linked, LoaderId, MethodId, Signature};
+use quadra_ir::{
+    Body, ClassId, Code, Link, LinkError, Linked, LoaderId, MethodId, QuadId, Signature,
+};
 
 use super::{Res, Unwind, Vm};
 use crate::code::find_misuse;
@@ -37,7 +39,8 @@ impl Vm<'_> {
     pub(super) fn verify(&mut self, method: MethodId) -> Res<()> {
         let (program, class) = (self.program, self.program.method_class(method));
         let is_trusted = program.visible_loader(program.class_loader(class)) == LoaderId::BOOT;
-        if is_trusted || self.is_reflection_accessor(class) || !self.classes.verified.insert(method) {
+        if is_trusted || self.is_reflection_accessor(class) || !self.classes.verified.insert(method)
+        {
             return Ok(());
         }
         let body = program.body(method).map_err(|error| self.stop(Cause::Load(error)))?;
@@ -46,7 +49,11 @@ impl Vm<'_> {
             quadra_ir::verify(program, body).map_err(|error| self.ill_typed(&error.to_string()))?;
         }
         let find = |name| {
-            let loader = if program.text(name).starts_with("java/") { LoaderId::BOOT } else { program.class_loader(class) };
+            let loader = if program.text(name).starts_with("java/") {
+                LoaderId::BOOT
+            } else {
+                program.class_loader(class)
+            };
             let found = program.resolve_class(program.class_ref(loader, name)).ok();
             found.filter(|&it| program.is_static_class(it) || self.is_laid_out(it))
         };
@@ -57,7 +64,8 @@ impl Vm<'_> {
     /// Stops the run for the fault of a quad.
     #[cold]
     pub(super) fn blame(&mut self, body: &Body, quad: QuadId, fault: &str) -> Unwind {
-        let (method, text) = (self.program.show_method(body.method()), Printer::new(self.program, body).quad(quad));
+        let (method, text) =
+            (self.program.show_method(body.method()), Printer::new(self.program, body).quad(quad));
         self.ill_typed(&format!("{method}: quad {} `{text}` {fault}", quad.as_u32()))
     }
 

@@ -33,8 +33,7 @@ impl Vm<'_> {
         let element = self.program.host(self.element_class(class));
         let domain = match self.loaders.origins.domains.get(&element) {
             Some(&known) => known,
-            None if self.is_on_class_path(element) =>
-            {
+            None if self.is_on_class_path(element) => {
                 let domain = self.uncounted(|vm| vm.class_path_domain(element))?;
                 self.set_protection_domain(element, domain)?;
                 domain
@@ -71,10 +70,14 @@ impl Vm<'_> {
     pub(super) fn define_packages(&mut self) -> Res<()> {
         let program = self.program;
         let first = std::mem::replace(&mut self.loaders.origins.next_shape, self.heap.shapes.len());
-        let classes: Vec<_> = self.heap.shapes[first..].iter().filter_map(|shape| shape.class).collect();
+        let classes: Vec<_> =
+            self.heap.shapes[first..].iter().filter_map(|shape| shape.class).collect();
         for class in classes {
             let package = program.package_name(class);
-            if self.is_on_class_path(class) && !package.is_empty() && self.loaders.origins.packages.insert(package.to_owned()) {
+            if self.is_on_class_path(class)
+                && !package.is_empty()
+                && self.loaders.origins.packages.insert(package.to_owned())
+            {
                 // A seal that a JVM would refuse the class for leaves the package plain.
                 let defined = self.uncounted(|vm| vm.define_package(class));
                 self.unless_thrown(defined)?;
@@ -87,7 +90,11 @@ impl Vm<'_> {
         let name = self.interned(&self.program.package_name(class).replace('/', "."))?;
         let (manifest, (loader, _)) = (self.manifest(class)?, self.home(class)?);
         let url = manifest.non_null().map_or(Ok(Ref::NULL), |_| self.container_url(class))?;
-        self.call_virtual("jdk/internal/loader/BuiltinClassLoader", "defineOrCheckPackage", args![loader, name, manifest, url])
+        self.call_virtual(
+            "jdk/internal/loader/BuiltinClassLoader",
+            "defineOrCheckPackage",
+            args![loader, name, manifest, url],
+        )
     }
 
     fn manifest(&mut self, class: ClassId) -> Res<Ref> {
@@ -95,18 +102,24 @@ impl Vm<'_> {
         if let Some(&known) = self.loaders.origins.manifests.get(container) {
             return Ok(known);
         }
-        let mut all = self.program.source().into_iter().flat_map(|it| it.resources(LoaderId::APP, "META-INF/MANIFEST.MF"));
+        let mut all = self
+            .program
+            .source()
+            .into_iter()
+            .flat_map(|it| it.resources(LoaderId::APP, "META-INF/MANIFEST.MF"));
         let mut manifest = Ref::NULL;
         if let Some(file) = all.find(|it| it.container == *container) {
             let bytes = self.byte_array(&file.bytes)?;
             let stream = self.construct("java/io/ByteArrayInputStream", "([B)", args![bytes])?;
-            manifest = self.construct("java/util/jar/Manifest", "(Ljava/io/InputStream;)", args![stream])?;
+            manifest =
+                self.construct("java/util/jar/Manifest", "(Ljava/io/InputStream;)", args![stream])?;
         }
         self.loaders.origins.manifests.insert(container.clone(), manifest);
         Ok(self.pin(manifest))
     }
 
     fn is_on_class_path(&self, class: ClassId) -> bool {
-        self.program.class_loader(class) == LoaderId::APP && self.program.provenance(class) == Provenance::ClassPath
+        self.program.class_loader(class) == LoaderId::APP
+            && self.program.provenance(class) == Provenance::ClassPath
     }
 }

@@ -14,7 +14,10 @@ fn run(blocks: &str) -> (Result<Outcome, Error>, String) {
     );
     let (mut program, mut output) = (Program::default(), Vec::new());
     let main = text::load(&mut program, &source).unwrap()[1];
-    let result = Interpreter::new(&program, Options::default()).unwrap().with_stdout(&mut output).run_main(main, &[]);
+    let result = Interpreter::new(&program, Options::default())
+        .unwrap()
+        .with_stdout(&mut output)
+        .run_main(main, &[]);
     (result, String::from_utf8(output).unwrap())
 }
 
@@ -31,7 +34,10 @@ fn falling_through_is_free_and_every_quad_counts_one() {
         B3:
           5: return");
     assert_eq!(output, "3\n2\n1\n");
-    assert_eq!(result.unwrap().to_string(), "Result of interpretation: Returned: null (null checks: 0 quad count: 13)");
+    assert_eq!(
+        result.unwrap().to_string(),
+        "Result of interpretation: Returned: null (null checks: 0 quad count: 13)"
+    );
 }
 
 #[test]
@@ -51,8 +57,17 @@ fn a_failed_check_ends_the_run_as_an_exception() {
 
 #[test]
 fn what_no_check_guards_cannot_run_wild() {
-    for quad in ["x = 1 / 0", "x = a[-1]:int", "x = a[0]:long", "b = new_array [I, -1", "x = array_length null"] {
+    for quad in [
+        "x = 1 / 0",
+        "x = a[-1]:int",
+        "x = a[0]:long",
+        "b = new_array [I, -1",
+        "x = array_length null",
+    ] {
         let (result, _) = run(&format!("B0:\n0: a = new_array [I, 2\n1: {quad}\n2: return"));
-        assert!(matches!(result, Err(Error { cause: Cause::IllTyped(_), .. })), "{quad}: {result:?}");
+        assert!(
+            matches!(result, Err(Error { cause: Cause::IllTyped(_), .. })),
+            "{quad}: {result:?}"
+        );
     }
 }

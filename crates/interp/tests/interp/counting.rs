@@ -32,7 +32,8 @@ impl Observer for PlainCount<'_> {
 /// with frames on the stack. The others stop in threads, in initializers and at a stack's end.
 #[test]
 fn counts_equal_a_count_quad_by_quad() {
-    let more = ["Monitors", "Interrupts", "InitializerErrors", "ShutdownHooks", "CheckMessages"].map(program);
+    let more = ["Monitors", "Interrupts", "InitializerErrors", "ShutdownHooks", "CheckMessages"]
+        .map(program);
     for program in Group::Programs.programs().into_iter().chain(more) {
         let counts = |is_plain: bool| {
             let application = Application::at(&program.classes());
@@ -41,7 +42,10 @@ fn counts_equal_a_count_quad_by_quad() {
             if is_plain {
                 interpreter = interpreter.with_observer(&mut plain);
             }
-            let counted = interpreter.run_main(application.class(&program.name), &program.args).unwrap().counts;
+            let counted = interpreter
+                .run_main(application.class(&program.name), &program.args)
+                .unwrap()
+                .counts;
             drop(interpreter);
             if is_plain { plain.counts } else { counted }
         };
@@ -53,7 +57,8 @@ fn counts_equal_a_count_quad_by_quad() {
 
 #[test]
 fn the_start_up_is_not_counted() {
-    let counts = |statements| Application::with_main(statements).run_main().result.unwrap().counts.quads;
+    let counts =
+        |statements| Application::with_main(statements).run_main().result.unwrap().counts.quads;
     assert_eq!(counts(""), 1);
     // The constant, its check, the call, `getModule`'s three quads and the return.
     assert_eq!(counts("Main.class.getModule();"), 7);
@@ -117,7 +122,11 @@ fn each_view_of_the_profile_sums_to_the_total() {
     assert_eq!(sums, [plain.quads; 4]);
     // A null check, a bounds check, a load and a return; the failing call stops at the second.
     for row in [("Main.main;Main.branch;Main.leaf", 6), ("Main.main;Main.leaf", 4)] {
-        assert!(profile.stacks.contains(&(row.0.to_owned(), row.1)), "{row:?} in {:?}", profile.stacks);
+        assert!(
+            profile.stacks.contains(&(row.0.to_owned(), row.1)),
+            "{row:?} in {:?}",
+            profile.stacks
+        );
     }
     assert!(profile.lines.contains(&("Main.java:1".to_owned(), 10)), "{:?}", profile.lines);
 }

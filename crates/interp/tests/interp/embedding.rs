@@ -38,9 +38,16 @@ fn calls_take_values_and_share_the_heap() {
     }
     assert_eq!(call("calls", &[]).ending, returned(Value::Int(2)));
     let args = [Value::String("é".into()), Value::Array(vec![Value::Int(1), Value::Int(-2)])];
-    let described = [Value::String("É".into()), Value::Int(-2), Value::Double(0.5), Value::Null, Value::Object("Main".into())];
+    let described = [
+        Value::String("É".into()),
+        Value::Int(-2),
+        Value::Double(0.5),
+        Value::Null,
+        Value::Object("Main".into()),
+    ];
     assert_eq!(call("describe", &args).ending, returned(Value::Array(described.into())));
-    let message = r#"java.lang.NullPointerException: Cannot read field "field" because "main" is null"#;
+    let message =
+        r#"java.lang.NullPointerException: Cannot read field "field" because "main" is null"#;
     assert_eq!(call("read", &[Value::Null]).ending, Ending::Threw(message.into()));
     let error = interpreter.call(application.method("read"), &[Value::Int(1)]).unwrap_err();
     assert_eq!(error.cause, Cause::Usage("the argument 1 is no Main".into()));
@@ -104,8 +111,12 @@ impl Observer for Recorder<'_> {
 fn an_observer_hears_calls_and_accesses() {
     let application = Application::with_members(MEMBERS);
     let program = &application.program;
-    let mut recorder = Recorder { program, calls: Vec::new(), accesses: Vec::new(), open: Vec::new() };
-    let outcome = application.interpreter().with_observer(&mut recorder).call(application.method("traffic"), &[]);
+    let mut recorder =
+        Recorder { program, calls: Vec::new(), accesses: Vec::new(), open: Vec::new() };
+    let outcome = application
+        .interpreter()
+        .with_observer(&mut recorder)
+        .call(application.method("traffic"), &[]);
     assert_eq!(outcome.unwrap().ending, Ending::Returned(Some(Value::Int(7))));
     recorder.calls.retain(|it| !it.contains("makes") || it.contains("NullPointer"));
     let thrown = "read makes java.lang.NullPointerException";
@@ -113,6 +124,9 @@ fn an_observer_hears_calls_and_accesses() {
     let element = Address::Element { array: 1, index: 0 };
     let field = Address::Field { object: 2, field: program.fields(application.class("Main"))[1] };
     let expected = [(element, 2, true), (field, 7, true), (element, 2, false), (field, 7, false)];
-    assert_eq!(recorder.accesses, expected.map(|(address, value, is_store)| Access { address, value, is_store }));
+    assert_eq!(
+        recorder.accesses,
+        expected.map(|(address, value, is_store)| Access { address, value, is_store })
+    );
     assert!(recorder.open.is_empty());
 }

@@ -11,7 +11,8 @@ fn check_group(group: Group) {
         let mut application = Application::at(&program.classes());
         application.options.properties.clone_from(&program.properties);
         if let Some(size) = &program.max_heap {
-            application.options.max_heap = size.strip_suffix('m').unwrap().parse::<u64>().unwrap() << 20;
+            application.options.max_heap =
+                size.strip_suffix('m').unwrap().parse::<u64>().unwrap() << 20;
         }
         let shown = application.run(&program.name, &program.args, &program.stdin).shown();
         assert_eq!(shown, program.expected(), "{}", program.name);
@@ -56,7 +57,8 @@ fn a_package_has_its_manifests_version() {
     let (manifest, jar) = (folder.path().join("manifest"), folder.path().join("app.jar"));
     std::fs::write(&manifest, "Implementation-Version: 4.2\n").unwrap();
     let mut pack: Command = Jdk::installed().tool("jar");
-    Outcome::of_success(pack.arg("cfm").args([&jar, &manifest]).arg("-C").arg(&classes).arg(".")).unwrap();
+    Outcome::of_success(pack.arg("cfm").args([&jar, &manifest]).arg("-C").arg(&classes).arg("."))
+        .unwrap();
     assert_eq!(Application::at(&jar).run("a/Main", &[], "").shown().stdout, "4.2\n");
 }
 

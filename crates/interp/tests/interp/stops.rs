@@ -61,7 +61,9 @@ fn a_runaway_program_stops_near_the_limit() {
 
 #[test]
 fn a_missing_native_method_is_named_with_the_stack() {
-    let application = Application::with_members("static native int missing();\npublic static void main(String[] args) { missing(); }");
+    let application = Application::with_members(
+        "static native int missing();\npublic static void main(String[] args) { missing(); }",
+    );
     let text = application.run_main().result.unwrap_err().to_string();
     let expected = "the native method Main.missing()I is not supported\n\tat Main.missing(Native Method)\n\tat Main.main(Main.java:2)";
     assert_eq!(text, expected);
@@ -69,7 +71,9 @@ fn a_missing_native_method_is_named_with_the_stack() {
 
 #[test]
 fn subprocesses_and_sockets_are_refused() {
-    for statements in [r#"new ProcessBuilder("true").start();"#, "java.nio.channels.SocketChannel.open();"] {
+    for statements in
+        [r#"new ProcessBuilder("true").start();"#, "java.nio.channels.SocketChannel.open();"]
+    {
         assert!(matches!(error(statements).cause, Cause::MissingNative(_)), "{statements}");
     }
 }
@@ -89,7 +93,11 @@ fn a_wild_unsafe_access_stops_the_run() {
         "unsafe.getObject(new int[2], 16L)",
         "unsafe.setMemory(new byte[8], 16, -1L >>> 1, (byte) 1)",
     ];
-    let cases: String = wild.iter().enumerate().map(|(index, it)| format!("case {index}: {it}; break;\n")).collect();
+    let cases: String = wild
+        .iter()
+        .enumerate()
+        .map(|(index, it)| format!("case {index}: {it}; break;\n"))
+        .collect();
     let application = Application::with_main(&format!(
         r#"var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
         field.setAccessible(true);
@@ -99,7 +107,10 @@ fn a_wild_unsafe_access_stops_the_run() {
     ));
     for (index, statement) in wild.iter().enumerate() {
         let result = application.run("Main", &[index.to_string()], "").result;
-        assert!(matches!(result, Err(Error { cause: Cause::WildAccess(_), .. })), "{statement}: {result:?}");
+        assert!(
+            matches!(result, Err(Error { cause: Cause::WildAccess(_), .. })),
+            "{statement}: {result:?}"
+        );
     }
 }
 
@@ -110,7 +121,10 @@ fn ill_typed_bytecode_stops_the_run() {
         let sub = format!("class Sub extends {superclass} {{}}");
         let main = "class Base { Object field; } public class Main { public static void main(String[] args) {
             Base base = args.length > 0 ? new Base() : new Sub(); base.field = args; } }";
-        quadra_testkit::compile(&[("Sub.java", &sub), ("Main.java", if superclass == "Base" { main } else { "" })])
+        quadra_testkit::compile(&[
+            ("Sub.java", &sub),
+            ("Main.java", if superclass == "Base" { main } else { "" }),
+        ])
     };
     let class_path = std::env::join_paths([compile("Object"), compile("Base")]).unwrap();
     let error = Application::at(class_path.as_ref()).run_main().result.unwrap_err();

@@ -34,12 +34,17 @@ impl Application {
     /// The class `Main` with these members.
     pub(crate) fn with_members(members: &str) -> Self {
         let imports = "import java.util.*; import java.util.concurrent.*;";
-        Self::at(&quadra_testkit::compile_class("Main", &format!("{imports} public class Main {{ {members} }}")))
+        Self::at(&quadra_testkit::compile_class(
+            "Main",
+            &format!("{imports} public class Main {{ {members} }}"),
+        ))
     }
 
     /// The class `Main` with these statements in its `main`.
     pub(crate) fn with_main(statements: &str) -> Self {
-        Self::with_members(&format!("public static void main(String[] args) throws Exception {{ {statements} }}"))
+        Self::with_members(&format!(
+            "public static void main(String[] args) throws Exception {{ {statements} }}"
+        ))
     }
 
     pub(crate) fn class(&self, name: &str) -> ClassId {

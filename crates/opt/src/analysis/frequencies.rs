@@ -169,9 +169,10 @@ pub(crate) fn fallback(body: &Body, block: BlockId) -> Option<BlockId> {
         return None;
     }
     let failed = if cond == Cond::Eq { target } else { body[block].next? };
-    let run = std::iter::successors(Some(failed), |&block| body[block].next).take(3);
+    let run = std::iter::successors(Some(failed), |&block| body[block].next).take(4);
     let mut ops = run.flat_map(|block| &body[block].quads).map(|&quad| &body[quad].op);
-    let first =
-        ops.find(|op| !matches!(op, Op::Phi { .. } | Op::Move { .. } | Op::NullCheck { .. }))?;
+    let first = ops.find(|op| {
+        !matches!(op, Op::Phi { .. } | Op::Move { .. } | Op::Cast { .. } | Op::NullCheck { .. })
+    })?;
     matches!(first, Op::Call { .. }).then_some(failed)
 }

@@ -9,8 +9,8 @@ use super::Definitions;
 use crate::Context;
 
 /// The references of a body in SSA form that are not null: `this`, fresh objects, constants, caught
-/// exceptions, results of methods that never return null, and whatever has passed a check, a null
-/// test or a type test on every path.
+/// exceptions, results of methods that never return null, fields that never hold it, and whatever has
+/// passed a check, a null test or a type test on every path.
 #[derive(Debug)]
 pub struct NonNull {
     definitions: Definitions,
@@ -129,6 +129,7 @@ pub(crate) fn is_never_null(
     match &body[quad].op {
         Op::New { .. } | Op::NewArray { .. } | Op::NewMultiArray { .. } | Op::Catch => true,
         Op::LoadConstant { constant } => !matches!(constant, Loadable::Dynamic(_)),
+        Op::GetField { .. } | Op::GetStatic { .. } => cx.facts_of_load(body, quad).is_never_null,
         Op::Call { .. } => cx.never_returns_null(body, quad),
         _ => false,
     }

@@ -9,7 +9,7 @@ use super::{Definitions, Point, Points, Scope};
 use crate::Context;
 
 /// How many definitions one question may visit.
-const FUEL: u32 = 12;
+const FUEL: u32 = 32;
 
 /// A reference is null or an instance of `class`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +99,24 @@ impl<'a> Types<'a> {
         }
     }
 
+    /// Whether a store of `value` in `array` at `point` is sure to pass its check.
+    pub fn can_hold(&self, array: Operand, value: Operand, point: Point) -> bool {
+        let (program, source) = (self.cx.program(), |it| self.definitions.source(self.body, it));
+        let is_from_it = match self.definitions.op(self.body, source(value)) {
+            Some(&Op::ArrayLoad { array: from, .. }) => source(from) == source(array),
+            _ => source(value) == Operand::NULL,
+        };
+        let fits = |component| {
+            program.class_symbol(component) == program.well_known().object
+                || self.is_instance(value, component, point) == Some(true)
+        };
+        is_from_it
+            || self
+                .exact_class(array, point)
+                .and_then(|it| program.component_class(it))
+                .is_some_and(fits)
+    }
+
     /// The outcome of an `instanceof` or `has_class` quad at `point` for a `value` that is not null.
     pub fn passes(&self, test: QuadId, value: Operand, point: Point) -> Option<bool> {
         let class = self.cx.linked_class(self.body, test)?;
@@ -146,6 +164,11 @@ impl<'a> Types<'a> {
             Op::LoadConstant { constant: Loadable::Class(_) } => {
                 self.declared(LoaderId::BOOT, Type::Object(program.well_known().class))
             }
+            Op::GetField { .. } | Op::GetStatic { .. }
+                if let Some(class) = self.cx.facts_of_load(body, quad).class =>
+            {
+                smallvec![Bound { class, is_exact: true }]
+            }
             Op::GetField { field, .. } | Op::GetStatic { field } => {
                 let name = program.field_ref_name(*field);
                 member(name.class, name.ty)
@@ -155,8 +178,8 @@ impl<'a> Types<'a> {
                 member(name.class, program.prototype(name.signature.ty).result?)
             }
             // A loop's own value adds nothing to the values that enter the loop.
-            Op::Phi { .. } if search.phis.last() == Some(&reg) => return None,
-            _ if search.fuel == 0 || search.phis.contains(&reg) => Bounds::new(),
+            Op::Phi { .. } if search.phis.contains(&reg) => return None,
+            _ if search.fuel == 0 => Bounds::new(),
             Op::ArrayLoad { array, .. } => {
                 search.fuel -= 1;
                 let outer = std::mem::take(&mut search.phis);

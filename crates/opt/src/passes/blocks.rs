@@ -1,5 +1,5 @@
 //! Tidies the control flow graph: drops the handlers of quads that cannot throw, bypasses empty
-//! blocks, and joins each block to a successor that only it leads to. No path changes its quads.
+//! blocks, and joins each block to a successor that only it leads to. No path gains a quad.
 
 use quadra_ir::{BlockId, Body, EntityRef, Handlers, Op, QuadId};
 use smallvec::SmallVec;
@@ -66,6 +66,34 @@ fn join_blocks(body: &mut Body) -> bool {
 
 /// Works in either form.
 pub(super) fn bypass_empty_blocks(body: &mut Body) -> bool {
+    const MOST_ROUNDS: usize = 3;
+    let mut changed = false;
+    for _ in 0..MOST_ROUNDS {
+        changed |= redirect_past_empty_blocks(body);
+        if !drop_idle_branches(body) {
+            break;
+        }
+        changed = true;
+    }
+    changed
+}
+
+/// Drops the branches that lead to one block either way.
+fn drop_idle_branches(body: &mut Body) -> bool {
+    let mut changed = false;
+    for index in 0..body.layout().len() {
+        let block = body.layout()[index];
+        if let Some(last) = body.last_quad(block)
+            && matches!(body[last].op, Op::Branch { target, .. } if body[block].next == Some(target))
+        {
+            body[block].quads.pop();
+            changed = true;
+        }
+    }
+    changed
+}
+
+fn redirect_past_empty_blocks(body: &mut Body) -> bool {
     // A cycle of empty blocks is an endless loop, and must stay one.
     const LONGEST_RUN: usize = 16;
     let is_empty = |body: &Body, block: BlockId| body[block].quads.is_empty();

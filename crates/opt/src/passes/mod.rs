@@ -18,6 +18,7 @@ mod peel;
 mod ranges;
 mod scalars;
 mod simplify;
+mod sink_casts;
 mod thread;
 mod type_checks;
 
@@ -37,6 +38,7 @@ pub static PASSES: &[Pass] = &[
     Pass::built_in("blocks", SSA, blocks::run),
     Pass::built_in("ranges", SSA, ranges::run),
     Pass::built_in("type-checks", SSA, type_checks::run),
+    Pass::built_in("sink-casts", SSA, sink_casts::run),
     Pass::built_in("class-inits", SSA, class_inits::run),
     Pass::built_in("devirtualize", EITHER, devirtualize::run),
     Pass::built_in("inline", SSA, inline::run),

@@ -7,7 +7,7 @@ use crate::Context;
 use crate::analysis::{Definitions, Points, Ranges};
 use crate::edit::Edits;
 
-pub(crate) fn run(body: &mut Body, _: &Context) -> bool {
+pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
     let is_asked = |op: &Op| match *op {
         Op::BoundsCheck { .. } | Op::SizeCheck { .. } => true,
         Op::ZeroCheck { value } | Op::Branch { lhs: value, .. } => body.kind(value) == Kind::Int,
@@ -17,7 +17,7 @@ pub(crate) fn run(body: &mut Body, _: &Context) -> bool {
         return false;
     }
     let (definitions, points) = (Definitions::new(body), Points::new(body));
-    let (ranges, mut edits) = (Ranges::new(body, &definitions, &points), Edits::default());
+    let (ranges, mut edits) = (Ranges::new(body, cx, &definitions, &points), Edits::default());
     for (block, quad, point) in points.quads(body).filter(|it| is_asked(&body[it.1].op)) {
         let proves = |lhs, cond, rhs: Operand| ranges.proves(lhs, cond, rhs, point);
         let passes = match body[quad].op {

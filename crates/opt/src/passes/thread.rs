@@ -42,7 +42,7 @@ pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
     }
     let (definitions, points) = (Definitions::new(body), Points::new(body));
     let (ranges, types) =
-        (Ranges::new(body, &definitions, &points), Types::new(body, cx, &definitions, &points));
+        (Ranges::new(body, cx, &definitions, &points), Types::new(body, cx, &definitions, &points));
     let search = Search { body, cx, definitions: &definitions, points: &points, ranges, types };
     let mut threads = Vec::new();
     tests.into_iter().for_each(|test| search.extend(smallvec![test], &mut threads));

@@ -4,7 +4,7 @@
 use quadra_ir::{Body, Cond, Op, Operand};
 
 use crate::Context;
-use crate::analysis::{Definitions, Point, Points, Types, is_never_null};
+use crate::analysis::{Definitions, Points, Types, is_never_null};
 use crate::edit::Edits;
 
 pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
@@ -30,9 +30,7 @@ pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
                     edits.replace(body, quad, value);
                 }
             }
-            Op::StoreCheck { array, value }
-                if can_hold(body, cx, (&types, &definitions), array, value, point) =>
-            {
+            Op::StoreCheck { array, value } if types.can_hold(array, value, point) => {
                 edits.remove(body, quad);
             }
             Op::InstanceOf { value, .. } | Op::HasClass { value, .. } => {
@@ -60,27 +58,4 @@ pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
     let changed = !null_tests.is_empty();
     null_tests.into_iter().for_each(|(quad, op)| body.set_op(quad, op));
     edits.apply(body) | changed
-}
-
-fn can_hold(
-    body: &Body,
-    cx: &Context,
-    (types, definitions): (&Types, &Definitions),
-    array: Operand,
-    value: Operand,
-    point: Point,
-) -> bool {
-    let source = |value| definitions.source(body, value);
-    let is_from_it = match definitions.op(body, source(value)) {
-        Some(&Op::ArrayLoad { array: from, .. }) => source(from) == source(array),
-        _ => source(value) == Operand::NULL,
-    };
-    let program = cx.program();
-    is_from_it
-        || types.exact_class(array, point).and_then(|it| program.component_class(it)).is_some_and(
-            |component| {
-                program.class_symbol(component) == program.well_known().object
-                    || types.is_instance(value, component, point) == Some(true)
-            },
-        )
 }

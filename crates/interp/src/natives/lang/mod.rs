@@ -25,7 +25,7 @@ pub(super) const CLASSES: Classes = &[
     ("java/lang/Object", object::OBJECT),
     ("java/lang/ProcessEnvironment|java/lang/ProcessHandleImpl", system::PROCESS),
     ("java/lang/ProcessImpl", &[native!("init", |_| ())]),
-("java/lang/Runtime|java/lang/Shutdown", system::RUNTIME),
+    ("java/lang/Runtime|java/lang/Shutdown", system::RUNTIME),
     ("java/lang/SecurityManager|java/security/AccessController", stack::SECURITY),
     (
         "java/lang/StackStreamFactory|java/lang/StackStreamFactory$AbstractStackWalker",

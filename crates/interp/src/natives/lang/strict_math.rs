@@ -5,18 +5,65 @@
 
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, LOG10_E};
 
-const SINE: [f64; 6] = [-0.16666666666666632, 0.00833333333332249, -0.0001984126982985795, 2.7557313707070068e-06, -2.5050760253406863e-08, 1.58969099521155e-10];
-const COSINE: [f64; 6] = [0.0416666666666666, -0.001388888888887411, 2.480158728947673e-05, -2.7557314351390663e-07, 2.087572321298175e-09, -1.1359647557788195e-11];
-const LOGARITHM: [f64; 7] = [0.6666666666666735, 0.3999999999940942, 0.2857142874366239, 0.22222198432149784, 0.1818357216161805, 0.15313837699209373, 0.14798198605116586];
+const SINE: [f64; 6] = [
+    -0.16666666666666632,
+    0.00833333333332249,
+    -0.0001984126982985795,
+    2.7557313707070068e-06,
+    -2.5050760253406863e-08,
+    1.58969099521155e-10,
+];
+const COSINE: [f64; 6] = [
+    0.0416666666666666,
+    -0.001388888888887411,
+    2.480158728947673e-05,
+    -2.7557314351390663e-07,
+    2.087572321298175e-09,
+    -1.1359647557788195e-11,
+];
+const LOGARITHM: [f64; 7] = [
+    0.6666666666666735,
+    0.3999999999940942,
+    0.2857142874366239,
+    0.22222198432149784,
+    0.1818357216161805,
+    0.15313837699209373,
+    0.14798198605116586,
+];
 /// Constants in two parts, the first short enough to multiply exactly.
 const LN_2: (f64, f64) = (0.6931471803691238, 1.9082149292705877e-10);
 const LOG10_2: (f64, f64) = (0.30102999566361177, 3.694239077158931e-13);
 /// Three runs of 33 bits of π/2, each with what is left after it.
-const HALF_PI: [(f64, f64); 3] = [(1.5707963267341256, 6.077100506506192e-11), (6.077100506303966e-11, 2.0222662487959506e-21), (2.0222662487111665e-21, 8.4784276603689e-32)];
+const HALF_PI: [(f64, f64); 3] = [
+    (1.5707963267341256, 6.077100506506192e-11),
+    (6.077100506303966e-11, 2.0222662487959506e-21),
+    (2.0222662487111665e-21, 8.4784276603689e-32),
+];
 /// What `FRAC_PI_2` lacks.
 const HALF_PI_TAIL: f64 = 6.123233995736766e-17;
 /// The bits of 2/π, from 64 places before the point.
-const TWO_OVER_PI: [u64; 20] = [0, 0xA2F9_836E_4E44_1529, 0xFC27_57D1_F534_DDC0, 0xDB62_9599_3C43_9041, 0xFE51_63AB_DEBB_C561, 0xB724_6E3A_424D_D2E0, 0x0649_2EEA_09D1_921C, 0xFE1D_EB1C_B129_A73E, 0xE882_35F5_2EBB_4484, 0xE99C_7026_B45F_7E41, 0x3991_D639_8353_39F4, 0x9C84_5F8B_BDF9_283B, 0x1FF8_97FF_DE05_980F, 0xEF2F_118B_5A0A_6D1F, 0x6D36_7ECF_27CB_09B7, 0x4F46_3F66_9E5F_EA2D, 0x7527_BAC7_EBE5_F17B, 0x3D07_39F7_8A52_92EA, 0x6BFB_5FB1_1F8D_5D08, 0x5603_3046_FC7B_6BAB];
+const TWO_OVER_PI: [u64; 20] = [
+    0,
+    0xA2F9_836E_4E44_1529,
+    0xFC27_57D1_F534_DDC0,
+    0xDB62_9599_3C43_9041,
+    0xFE51_63AB_DEBB_C561,
+    0xB724_6E3A_424D_D2E0,
+    0x0649_2EEA_09D1_921C,
+    0xFE1D_EB1C_B129_A73E,
+    0xE882_35F5_2EBB_4484,
+    0xE99C_7026_B45F_7E41,
+    0x3991_D639_8353_39F4,
+    0x9C84_5F8B_BDF9_283B,
+    0x1FF8_97FF_DE05_980F,
+    0xEF2F_118B_5A0A_6D1F,
+    0x6D36_7ECF_27CB_09B7,
+    0x4F46_3F66_9E5F_EA2D,
+    0x7527_BAC7_EBE5_F17B,
+    0x3D07_39F7_8A52_92EA,
+    0x6BFB_5FB1_1F8D_5D08,
+    0x5603_3046_FC7B_6BAB,
+];
 const QUARTER_PI_BITS: u32 = 0x3FE9_21FB;
 const FRACTION: u32 = 0x000F_FFFF;
 
@@ -100,10 +147,15 @@ fn reduce_large(x: f64) -> (i32, f64, f64) {
     let product = (high << 64).wrapping_add(middle).wrapping_add(low >> 64);
     let fraction = (product << 2) as i128;
     let scale = 0.5_f64.powi(128);
-    let (head, tail) = (fraction as f64 * scale, (fraction - fraction as f64 as i128) as f64 * scale);
+    let (head, tail) =
+        (fraction as f64 * scale, (fraction - fraction as f64 as i128) as f64 * scale);
     let angle = head * FRAC_PI_2;
     let error = head.mul_add(FRAC_PI_2, -angle) + (head * HALF_PI_TAIL + tail * FRAC_PI_2);
-    ((product >> 126) as i32 + i32::from(fraction < 0), angle + error, (angle - (angle + error)) + error)
+    (
+        (product >> 126) as i32 + i32::from(fraction < 0),
+        angle + error,
+        (angle - (angle + error)) + error,
+    )
 }
 
 /// The exponent of a positive number, and the number with no leading zeros in its fraction.
@@ -114,7 +166,8 @@ fn normalize(x: f64) -> (i32, f64) {
 
 /// The exponent `k` and the `f` for which `x` is `2^k (1 + f)`; `f` is negative if `halves`.
 fn split(x: f64, exponent: i32, halves: bool) -> (f64, f64) {
-    let scaled = with_upper(x, upper(x) & FRACTION | if halves { 0x3FE0_0000 } else { 0x3FF0_0000 });
+    let scaled =
+        with_upper(x, upper(x) & FRACTION | if halves { 0x3FE0_0000 } else { 0x3FF0_0000 });
     (f64::from(exponent + i32::from(halves)), scaled - 1.0)
 }
 
@@ -167,7 +220,9 @@ pub(super) fn log1p(x: f64) -> f64 {
     let low = if k == 0.0 { 0.0 } else { k * LN_2.1 + error };
     let correction = match is_tiny {
         true => half_square * (1.0 - 2.0 / 3.0 * f) - low,
-        false => half_square - (s * (half_square + s * s * horner(s * s, LOGARITHM.into_iter())) + low),
+        false => {
+            half_square - (s * (half_square + s * s * horner(s * s, LOGARITHM.into_iter())) + low)
+        }
     };
     k * LN_2.0 - (correction - f)
 }

@@ -183,7 +183,11 @@ fn path(vm: &mut Vm, address: u64) -> Res<PathBuf> {
     Ok(OsStr::from_bytes(bytes.unwrap_or_default()).into())
 }
 
-pub(super) fn at<T>(vm: &mut Vm, address: u64, work: impl FnOnce(PathBuf) -> io::Result<T>) -> Res<T> {
+pub(super) fn at<T>(
+    vm: &mut Vm,
+    address: u64,
+    work: impl FnOnce(PathBuf) -> io::Result<T>,
+) -> Res<T> {
     let result = work(path(vm, address)?);
     checked(vm, result)
 }

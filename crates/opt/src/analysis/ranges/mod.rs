@@ -12,6 +12,7 @@ use quadra_ir::{Adjacency, Body, Cond, Const, Kind, Op, Operand, Reg};
 pub(crate) use self::limits::limits;
 use self::proof::Proof;
 use super::{Definitions, Point, Points, Scope};
+use crate::Context;
 
 /// What is known of the ints of a body in SSA form.
 pub struct Ranges<'a> {
@@ -44,7 +45,12 @@ struct Fact {
 
 impl<'a> Ranges<'a> {
     /// Gathers the facts.
-    pub fn new(body: &'a Body, definitions: &'a Definitions, points: &'a Points) -> Self {
+    pub fn new(
+        body: &'a Body,
+        cx: &Context,
+        definitions: &'a Definitions,
+        points: &'a Points,
+    ) -> Self {
         let mut this = Self { body, definitions, points, facts: Adjacency::new(0, [].into_iter()) };
         let mut facts = Vec::new();
         let mut learn = |scope, lhs: Sum, cond, rhs: Sum| {
@@ -71,6 +77,13 @@ impl<'a> Ranges<'a> {
                 Op::BoundsCheck { array: array @ Operand::Reg(_), index } => {
                     learn(after(), this.sum(index), Cond::Ge, (None, 0));
                     learn(after(), this.sum(index), Cond::Lt, this.sum(array));
+                }
+                Op::GetField { .. } | Op::GetStatic { .. }
+                    if let Some(array) =
+                        body[quad].result.filter(|&it| body.kind(it) == Kind::Ref)
+                        && let Some(length) = cx.facts_of_load(body, quad).length =>
+                {
+                    learn(after(), (Some(array), 0), Cond::Eq, (None, length.into()));
                 }
                 Op::SizeCheck { value } => learn(after(), this.sum(value), Cond::Ge, (None, 0)),
                 Op::ZeroCheck { value } if body.kind(value) == Kind::Int => {
@@ -150,6 +163,7 @@ impl<'a> Ranges<'a> {
                         | Op::Cast { value: from @ Operand::Reg(_), .. }),
                     ),
                 ) => from,
+                (_, Some(Op::NewMultiArray { lengths, .. })) => lengths[0],
                 // No array is a constant, so the code that takes one for an array is never reached.
                 _ => return (value.reg(), 0),
             };

@@ -63,7 +63,7 @@ impl<'a> Interference<'a> {
         cell: Location,
         edits: &Edits,
     ) -> bool {
-        if self.is_private(cell.holder) {
+        if self.is_private(cell.holder) || self.is_settled(cell.part, event.quad) {
             return false;
         }
         let Op::Call { args, .. } = &self.events.body[event.quad].op else { return true };
@@ -79,6 +79,16 @@ impl<'a> Interference<'a> {
             !(write.is_on_first_argument && is_first_apart)
                 && self.events.cx.aliasing().may_alias(&write.path, &self.paths[&load])
         })
+    }
+
+    /// Whether the cell is a field that only construction writes, and the quad is no part of that.
+    fn is_settled(&self, part: Part, quad: QuadId) -> bool {
+        let Events { body, cx, .. } = *self.events;
+        let program = cx.program();
+        let constructs = matches!(body[quad].op, Op::Call { method, .. }
+            if program.method_ref_name(method).signature.name == program.well_known().init);
+        matches!(part, Part::Field(field) if cx.field_facts(field).is_stable
+            && (!constructs || program.field(field).flags.is_static()))
     }
 
     fn find_path(&mut self, quad: QuadId) {

@@ -7,7 +7,8 @@
 //! those are likely to run less often. So an invariant load leaves its loop. A new load goes only
 //! where its checks are proved again; no check moves.
 //!
-//! No value is kept across a monitor, a volatile access, a class initializer or unknown code.
+//! No value is kept across a monitor, a volatile access, a class initializer or unknown code, unless
+//! it is that of a field which only construction writes.
 
 mod events;
 mod interference;
