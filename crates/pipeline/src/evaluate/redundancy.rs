@@ -1,7 +1,7 @@
 //! Counting the loads of a run, and those that fetch what their activation has already read.
 
 use quadra_interp::{Access, Address, Interest, Observer, Site};
-use quadra_ir::{Body, EntityRef, MethodId, Program, QuadId};
+use quadra_ir::{Body, MethodId, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -25,7 +25,7 @@ pub struct LoadRun {
 /// Redundant loads, each under the first heading that fits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Causes {
-    /// The quad that read the address has since read another, as when a loop passes over an array
+    /// The load that read the address has since read another, as when a loop passes over an array
     /// twice. No register still holds the value, so no alias analysis could help.
     pub revisited: u64,
     /// The activation has made a call since.
@@ -60,15 +60,15 @@ pub(super) struct LoadCounter<'a> {
 #[derive(Default)]
 struct Activation {
     reads: FxHashMap<Address, Read>,
-    /// For each quad, the address that it read last.
-    latest: Vec<Option<Address>>,
+    /// The address that each load read last. A load goes by its offset, which its copies share.
+    latest: FxHashMap<u32, Address>,
     last_call: u64,
     last_store: u64,
 }
 
 struct Read {
     value: u64,
-    quad: QuadId,
+    offset: u32,
     time: u64,
 }
 
@@ -88,11 +88,11 @@ impl<'a> LoadCounter<'a> {
     fn load(&mut self, site: Site<'_>, Access { address, value, .. }: Access) {
         let activation = self.activations.entry(site.activation).or_default();
         self.run.loads += 1;
-        activation.latest.resize(site.body.quad_bound(), None);
-        let read = Read { value, quad: site.quad, time: self.run.loads };
+        let offset = site.origin().offset;
+        let read = Read { value, offset, time: self.run.loads };
         if let Some(earlier) = activation.reads.insert(address, read).filter(|it| it.value == value)
         {
-            let is_revisit = activation.latest[earlier.quad.index()] != Some(address);
+            let is_revisit = activation.latest[&earlier.offset] != address;
             let causes = &mut self.run.causes;
             *match earlier.time {
                 _ if is_revisit => &mut causes.revisited,
@@ -102,7 +102,7 @@ impl<'a> LoadCounter<'a> {
             } += 1;
             self.run.redundant += 1;
             let hot =
-                self.sites.entry((site.method(), site.origin().offset)).or_insert_with(|| {
+                self.sites.entry((site.method(), offset)).or_insert_with(|| {
                     HotLoad {
                         place: Place::of(self.program, site.body, site.quad),
                         redundant: 0,
@@ -112,7 +112,7 @@ impl<'a> LoadCounter<'a> {
             hot.redundant += 1;
             hot.revisited += u64::from(is_revisit);
         }
-        activation.latest[site.quad.index()] = Some(address);
+        activation.latest.insert(offset, address);
     }
 }
 

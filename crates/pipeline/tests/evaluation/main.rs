@@ -34,7 +34,8 @@ fn programs() -> Vec<quadra_testkit::Program> {
 }
 
 fn interpreter<'p>(loaded: &'p Loaded, program: &'p quadra_testkit::Program) -> Interpreter<'p> {
-    let options = Options { properties: program.properties.clone(), ..loaded.run_options() };
+    let (properties, max_quads) = (program.properties.clone(), Some(1_000_000_000));
+    let options = Options { properties, max_quads, ..loaded.run_options() };
     let interpreter = Interpreter::new(&loaded.program, options).unwrap();
     interpreter
         .with_stdin(program.stdin.as_bytes())

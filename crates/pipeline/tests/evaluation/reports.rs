@@ -19,7 +19,8 @@ const SOURCE: &str = "public class Main {
         return sum;
     }
     static int calls(int rounds) {
-        int sum = new Square().sides();
+        Shape square = new Square();
+        int sum = square.sides();
         for (int i = 0; i < rounds; i++) sum += shapes[i & 1].sides() + shapes[i >> 20].sides();
         return sum;
     }
