@@ -117,7 +117,7 @@ public class Corners {
         Path file = Files.createTempFile("corners", null);
         show("mapped", () -> {
             try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-                channel.map(FileChannel.MapMode.READ_WRITE, 0, 8).putLong(77).force();
+                ((java.nio.MappedByteBuffer) channel.map(FileChannel.MapMode.READ_WRITE, 0, 8).putLong(77)).force();
                 return Arrays.toString(Files.readAllBytes(file)) + channel.tryLock().isValid();
             }
         });
