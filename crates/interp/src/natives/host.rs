@@ -86,8 +86,8 @@ impl<'p> Host<'p> {
         _ = self.write(fd, text.as_bytes());
     }
 
-    pub(super) fn open(&mut self, file: File) -> i32 {
-        self.descriptors.add(Descriptor::File(file)) as i32
+    pub(super) fn open(&mut self, descriptor: Descriptor<'p>) -> i32 {
+        self.descriptors.add(descriptor) as i32
     }
 
     /// A standard stream's number stays taken, as under a JVM.

@@ -9,29 +9,33 @@ macro_rules! native {
     ($names:literal, |$vm:tt $(, $arg:tt: $ty:ty)* $(,)?| $body:expr) => {{
         #[allow(unused_mut, unused_variables, unreachable_code, clippy::diverging_sub_expression)]
         fn run($vm: &mut $crate::vm::Vm, mut args: $crate::natives::Args) -> $crate::vm::Res<u64> {
-            $(let $arg: $ty = args.take();)*
+            $(let $arg = <$ty as $crate::natives::Argument>::take(&mut args);)*
             Ok($crate::word::Word::to_word($body))
         }
         ($names, run)
     }};
 }
 
+mod arguments;
 mod console;
 mod host;
 mod io;
 mod lang;
 mod management;
 mod misc;
+mod net;
 mod nio;
 mod reflect;
+mod security;
 mod util;
 
 use quadra_ir::{MethodId, Program};
 
+pub(crate) use self::arguments::Args;
+use self::arguments::Argument;
 pub(crate) use self::host::{Descriptor, Host};
-use crate::exec::Frame;
+
 use crate::vm::{Res, Vm};
-use crate::word::Word;
 
 pub(crate) type Native = fn(&mut Vm, Args) -> Res<u64>;
 
@@ -40,7 +44,7 @@ type Methods = &'static [(&'static str, Native)];
 /// Each class's internal names, between `|`, and its methods.
 type Classes = &'static [(&'static str, Methods)];
 
-const PACKAGES: [Classes; 7] = [
+const PACKAGES: &[Classes] = &[
     lang::CLASSES,
     misc::CLASSES,
     reflect::CLASSES,
@@ -48,29 +52,12 @@ const PACKAGES: [Classes; 7] = [
     nio::CLASSES,
     util::CLASSES,
     management::CLASSES,
+    net::CLASSES,
+    security::CLASSES,
 ];
 
 /// What the library calls to prepare its C code, of which there is none.
 const PREPARATIONS: Methods = &[native!("registerNatives|initIDs()V|initNative", |_| ())];
-
-/// The arguments of a native method, in its frame.
-pub(crate) struct Args {
-    frame: Frame,
-    left: std::ops::Range<u32>,
-}
-
-impl Args {
-    #[inline]
-    pub(crate) fn new(frame: Frame, count: u32) -> Self {
-        Self { frame, left: 0..count }
-    }
-
-    /// The next argument; zero if this JDK's method has no more.
-    #[inline]
-    fn take<T: Word>(&mut self) -> T {
-        T::from_word(self.left.next().map_or(0, |slot| self.frame.get(slot)))
-    }
-}
 
 /// The function for a method that runs natively, if there is one.
 pub(crate) fn find(program: &Program, method: MethodId) -> Option<Native> {
@@ -79,7 +66,7 @@ pub(crate) fn find(program: &Program, method: MethodId) -> Option<Native> {
     let matches =
         |pattern: &str| pattern.strip_prefix(name).is_some_and(|rest| descriptor.starts_with(rest));
     let is_library = program.class(class).module.is_some();
-    let packages: &[Classes] = if is_library { &PACKAGES } else { &[console::CLASSES] };
+    let packages: &[Classes] = if is_library { PACKAGES } else { &[console::CLASSES] };
     let class = program.class_name(class);
     let classes = packages.iter().copied().flatten();
     let own =

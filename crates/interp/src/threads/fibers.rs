@@ -106,7 +106,12 @@ impl<'p> Fibers<'p> {
                 let fiber = unsafe { Coroutine::with_stack_unchecked(stack, body) };
                 self.suspended.insert(vm.threads.current, ManuallyDrop::new(fiber));
             }
-            Err(error) => _ = vm.stop(Cause::Memory(error.to_string())),
+            Err(error) => {
+                let alive = self.suspended.len();
+                vm.stop(Cause::Memory(format!(
+                    "no stack for a thread beside {alive} others: {error}"
+                )));
+            }
         }
     }
 

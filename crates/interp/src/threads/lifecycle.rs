@@ -42,6 +42,7 @@ impl Vm<'_> {
             thread,
             Record { object, is_daemon, is_housekeeper, wait, suspended, ..Record::default() },
         );
+        self.threads.peak = self.threads.peak.max(self.threads.records.len());
         self.threads.ready.extend(wait.is_none().then_some(thread));
         self.threads.foreground += usize::from(!is_daemon);
         self.set(object, "eetop", i64::from(thread))?;

@@ -31,7 +31,10 @@ const STACK_WORDS: std::ops::RangeInclusive<u64> = 4 << 20..=256 << 20;
 
 pub(crate) struct Threads {
     pub current: ThreadId,
-    last: ThreadId,
+    /// The one that started last.
+    pub last: ThreadId,
+    /// The most that were alive at once.
+    pub peak: usize,
     /// The threads that have started and not ended.
     records: BTreeMap<ThreadId, Record>,
     ready: VecDeque<ThreadId>,
@@ -123,6 +126,7 @@ impl Threads {
         Self {
             current: MAIN,
             last: MAIN,
+            peak: 1,
             records: BTreeMap::from([(MAIN, Record::default())]),
             ready: VecDeque::new(),
             timers: BTreeSet::new(),
@@ -133,6 +137,11 @@ impl Threads {
     /// The `Thread` of each live thread.
     pub(crate) fn objects(&self) -> impl Iterator<Item = Ref> {
         self.records.values().map(|record| record.object)
+    }
+
+    /// How many live threads are daemons.
+    pub(crate) fn daemons(&self) -> usize {
+        self.records.values().filter(|record| record.is_daemon).count()
     }
 
     /// Whether a thread other than the main one keeps the program alive.

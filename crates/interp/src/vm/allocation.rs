@@ -105,8 +105,7 @@ impl Vm<'_> {
     pub(crate) fn new_multi_array(&mut self, class: ClassId, lengths: &[u32]) -> Res<Ref> {
         let shape = self.shape(class);
         let array = self.new_array(shape, lengths.first().copied().unwrap_or(0))?;
-        if let (Some(component), [length, inner @ ..]) =
-            (self.program.component_class(class), lengths)
+        if let (Some(component), [length, inner @ ..]) = (self.component_class(class), lengths)
             && !inner.is_empty()
         {
             let locals = self.thread.locals.len();
@@ -121,10 +120,11 @@ impl Vm<'_> {
 
     /// An array of a primitive type or of one of the library's classes.
     pub(crate) fn array_of(&mut self, component: Type, elements: &[impl Word]) -> Res<Ref> {
-        let (shape, storage) = (self.array_shape(component), component.into());
+        let (shape, storage) = (self.array_shape(component), Storage::from(component));
         let array = self.new_array(shape, elements.len() as u32)?;
-        for (index, element) in (0..).zip(elements) {
-            self.heap.store(element_address(array, storage, index), storage, element.to_word());
+        let bytes = self.heap.bytes_mut(array.at(ELEMENTS), elements.len() as u32 * storage.size());
+        for (cell, element) in bytes.chunks_exact_mut(storage.size() as usize).zip(elements) {
+            storage.encode(element.to_word(), cell);
         }
         Ok(array)
     }

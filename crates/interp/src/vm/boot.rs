@@ -29,6 +29,8 @@ const OLDEST_RELEASE: u16 = 17;
 pub(crate) struct Boot {
     /// The JDK's feature release, such as 17.
     pub release: u16,
+    /// The main class and its arguments, for `sun.java.command`.
+    pub command: String,
     stage: Stage,
     is_running: bool,
     /// The program's codes while the start-up runs, and else the start-up's.

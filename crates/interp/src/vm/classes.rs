@@ -1,6 +1,6 @@
 //! How classes are laid out, and which objects belong to them.
 
-use quadra_ir::{ClassId, FieldId, LoaderId, MethodId, Op, Type};
+use quadra_ir::{ClassId, FieldId, LoaderId, MethodId, Op, SecondaryMap, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::initialization::{Initialization, Provisional};
@@ -24,10 +24,11 @@ const WITH_HIDDEN_FIELD: [&str; 4] = [
 
 #[derive(Default)]
 pub(super) struct Classes {
-    data: FxHashMap<ClassId, ClassData>,
+    data: SecondaryMap<ClassId, Option<ClassData>>,
     /// Within an object or, for a static field, within its class's block.
     offsets: FxHashMap<FieldId, u32>,
-    library: FxHashMap<&'static str, ClassId>,
+    /// By the address and length of the name.
+    library: FxHashMap<(usize, usize), ClassId>,
     array_classes: FxHashMap<ClassId, Option<ClassId>>,
     array_shapes: FxHashMap<Type, ShapeId>,
     /// By the shape of an object, and the address and length of a field's name.
@@ -38,8 +39,11 @@ pub(super) struct Classes {
     pub provisional: Vec<Provisional>,
 }
 
+#[derive(Clone)]
 pub(super) struct ClassData {
     shape: ShapeId,
+    /// For an array of references, the class of its elements.
+    component: Option<ClassId>,
     /// Where a subclass's fields start.
     end: u32,
     statics: Ref,
@@ -48,24 +52,32 @@ pub(super) struct ClassData {
 }
 
 impl Vm<'_> {
+    #[inline]
     pub(super) fn class_data(&mut self, class: ClassId) -> &mut ClassData {
-        if !self.classes.data.contains_key(&class) {
-            for &ancestor in self.program.ancestry(class).chain.iter().rev() {
-                if !self.classes.data.contains_key(&ancestor) {
-                    self.lay_out(ancestor);
-                }
-            }
+        if !self.is_laid_out(class) {
+            self.lay_out_chain(class);
         }
-        self.classes.data.get_mut(&class).expect("a class is in its own chain")
+        self.classes.data[class].as_mut().expect("a class is in its own chain")
     }
 
+    #[inline]
     pub(super) fn is_laid_out(&self, class: ClassId) -> bool {
-        self.classes.data.contains_key(&class)
+        self.classes.data[class].is_some()
+    }
+
+    #[cold]
+    fn lay_out_chain(&mut self, class: ClassId) {
+        for &ancestor in self.program.ancestry(class).chain.iter().rev() {
+            if !self.is_laid_out(ancestor) {
+                self.lay_out(ancestor);
+            }
+        }
     }
 
     fn lay_out(&mut self, class: ClassId) {
         let program = self.program;
-        let parent = program.ancestry(class).superclass().and_then(|it| self.classes.data.get(&it));
+        let parent =
+            program.ancestry(class).superclass().and_then(|it| self.classes.data[it].as_ref());
         let (parent, start) = parent.map_or((0, FIELDS), |it| (it.shape, it.end));
         let name = if program.class_loader(class) == LoaderId::BOOT {
             program.class_name(class)
@@ -93,9 +105,15 @@ impl Vm<'_> {
             mirror: Ref::NULL,
         });
         let initialization = Initialization::Pending;
-        let data =
-            ClassData { shape, end, statics: Ref::NULL, has_finalizer: None, initialization };
-        self.classes.data.insert(class, data);
+        let data = ClassData {
+            shape,
+            component: program.component_class(class),
+            end,
+            statics: Ref::NULL,
+            has_finalizer: None,
+            initialization,
+        };
+        self.classes.data[class] = Some(data);
         if name == "java/lang/ref/Reference" {
             let [referent, next, discovered] = ["referent", "next", "discovered"].map(|name| {
                 self.declared_field(class, name).map_or(0, |it| self.classes.offsets[&it])
@@ -133,6 +151,11 @@ impl Vm<'_> {
 
     pub(crate) fn shape(&mut self, class: ClassId) -> ShapeId {
         self.class_data(class).shape
+    }
+
+    /// For an array of references, the class of its elements.
+    pub(super) fn component_class(&mut self, class: ClassId) -> Option<ClassId> {
+        self.class_data(class).component
     }
 
     /// The shape of arrays of a primitive type or of one of the library's classes.
@@ -203,7 +226,8 @@ impl Vm<'_> {
     }
 
     pub(crate) fn library_class(&mut self, name: &'static str) -> Res<ClassId> {
-        if let Some(&class) = self.classes.library.get(name) {
+        let key = (name.as_ptr().addr(), name.len());
+        if let Some(&class) = self.classes.library.get(&key) {
             return Ok(class);
         }
         if !self.has_library() {
@@ -213,7 +237,7 @@ impl Vm<'_> {
         let found = self.program.find_class(LoaderId::BOOT, name);
         let class =
             found.map_err(|error| self.stop(Cause::Library(error.describe(self.program))))?;
-        self.classes.library.insert(name, class);
+        self.classes.library.insert(key, class);
         Ok(class)
     }
 

@@ -111,8 +111,15 @@ impl Vm<'_> {
     fn call_native(&mut self, function: Option<Native>, code: CodeRef, frame: Frame) -> Res<u64> {
         match function {
             Some(function) => function(self, crate::natives::Args::new(frame, code.extent)),
-            None => Err(self.stop(Cause::MissingNative(self.program.show_method(code.method)))),
+            None => Err(self.missing_native()),
         }
+    }
+
+    /// Stops the run in the native method that is running.
+    #[cold]
+    pub(crate) fn missing_native(&mut self) -> Unwind {
+        let method = self.place().frame.code().method;
+        self.stop(Cause::MissingNative(self.program.show_method(method)))
     }
 
     fn step_lowered(&mut self, code: CodeRef, lowered: &Lowered) -> Res<Next> {

@@ -1,6 +1,7 @@
 //! The exceptions that the machine itself throws, in HotSpot's words, and their stack traces.
 
 use quadra_ir::{ClassId, EntityRef, LoaderId, MethodId, Origin, Type};
+use smallvec::SmallVec;
 
 use super::{JavaFrame, Res, Unwind, Vm};
 use crate::Ending;
@@ -176,9 +177,9 @@ impl Vm<'_> {
         let frames = frames
             .skip_while(|it| is_own(it, "fillInStackTrace"))
             .skip_while(|it| is_own(it, "<init>"));
-        let mut trace = vec![0; TRACE_HEADER];
+        let mut trace = SmallVec::<[i32; 128]>::from_elem(0, TRACE_HEADER);
         for frame in self.visible_frames(frames) {
-            trace.extend([
+            trace.extend_from_slice(&[
                 frame.method.as_u32() as i32,
                 frame.origin.map_or(0, |it| it.offset as i32),
                 frame.line(),

@@ -2,7 +2,8 @@
 
 use quadra_ir::{ClassId, LoaderId, MethodId, Origin, Provenance};
 
-use super::Vm;
+use super::{Place, Vm};
+use crate::exec::CodeRef;
 use crate::threads::Running;
 
 /// One activation of a method.
@@ -13,32 +14,75 @@ pub(crate) struct JavaFrame {
     pub origin: Option<Origin>,
 }
 
+/// Which walks of the stack pass over a method's frames.
+#[derive(Clone, Copy)]
+pub(super) struct Visibility {
+    /// Stack traces do.
+    is_hidden: bool,
+    /// The search for a caller does.
+    is_transparent: bool,
+}
+
+/// The frames inlined into one body, the innermost first, and then those of its callers.
+struct JavaFrames<P> {
+    places: P,
+    /// The code whose frames are not all given yet, and where the next one is.
+    inlined: Option<(CodeRef, Origin)>,
+}
+
+impl<P: Iterator<Item = Place>> Iterator for JavaFrames<P> {
+    type Item = JavaFrame;
+
+    #[inline]
+    fn next(&mut self) -> Option<JavaFrame> {
+        let (code, origin) = match self.inlined.take() {
+            Some((code, origin)) => (code, Some(origin)),
+            None => {
+                let Place { frame, point, .. } = self.places.next()?;
+                let code = frame.code();
+                (code, code.lowered().and_then(|it| it.quad(point.position)).map(|it| it.origin))
+            }
+        };
+        let frame = code.lowered().zip(origin).map(|(it, origin)| it.body.frame(origin.frame));
+        self.inlined = frame.and_then(|it| Some((code, it.call?)));
+        Some(JavaFrame { method: frame.map_or(code.method, |it| it.method), origin })
+    }
+}
+
 impl Vm<'_> {
     /// The frames of a thread, the innermost first.
     pub(crate) fn java_frames<'t>(
         &self,
         thread: &'t Running,
     ) -> impl Iterator<Item = JavaFrame> + use<'t> {
-        thread.frames().flat_map(|place| {
-            let code = place.frame.code();
-            let quad = code.lowered().and_then(|it| it.quad(place.point.position));
-            let frame_at = move |origin: Option<Origin>| {
-                let inlined =
-                    code.lowered().zip(origin).map(|(it, origin)| it.body.frame(origin.frame));
-                let frame =
-                    JavaFrame { method: inlined.map_or(code.method, |it| it.method), origin };
-                (frame, inlined.and_then(|it| it.call))
-            };
-            let first = frame_at(quad.map(|quad| quad.origin));
-            std::iter::successors(Some(first), move |&(_, call)| call.map(|it| frame_at(Some(it))))
-                .map(|it| it.0)
-        })
+        JavaFrames { places: thread.frames(), inlined: None }
     }
 
     /// Whether stack traces leave a method out.
+    #[inline]
     pub(crate) fn is_hidden_method(&self, method: MethodId) -> bool {
-        self.is_hidden_class(self.program.method_class(method))
-            || self.has_library_annotation(method, "jdk/internal/vm/annotation/Hidden")
+        self.visibility(method).is_hidden
+    }
+
+    #[inline]
+    fn visibility(&self, method: MethodId) -> Visibility {
+        let known = self.visibilities.borrow()[method];
+        known.unwrap_or_else(|| self.find_visibility(method))
+    }
+
+    #[cold]
+    fn find_visibility(&self, method: MethodId) -> Visibility {
+        let (program, class) = (self.program, self.program.method_class(method));
+        let visibility = Visibility {
+            is_hidden: self.is_hidden_class(class)
+                || self.has_library_annotation(method, "jdk/internal/vm/annotation/Hidden"),
+            is_transparent: (program.class_name(class), program.method_name(method))
+                == ("java/lang/reflect/Method", "invoke")
+                || self.descends_from(class, "jdk/internal/reflect/MethodAccessorImpl")
+                || self.descends_from(class, "jdk/internal/reflect/ConstructorAccessorImpl")
+                || self.has_library_annotation(method, "java/lang/invoke/LambdaForm$Compiled"),
+        };
+        *self.visibilities.borrow_mut()[method].insert(visibility)
     }
 
     pub(crate) fn is_hidden_class(&self, class: ClassId) -> bool {
@@ -63,16 +107,8 @@ impl Vm<'_> {
     pub(crate) fn callers(&self, skipped: usize) -> impl Iterator<Item = ClassId> {
         let program = self.program;
         let methods = self.java_frames(&self.thread).skip(skipped).map(|frame| frame.method);
-        let is_transparent = move |method| {
-            let class = program.method_class(method);
-            (program.class_name(class), program.method_name(method))
-                == ("java/lang/reflect/Method", "invoke")
-                || self.descends_from(class, "jdk/internal/reflect/MethodAccessorImpl")
-                || self.descends_from(class, "jdk/internal/reflect/ConstructorAccessorImpl")
-                || self.has_library_annotation(method, "java/lang/invoke/LambdaForm$Compiled")
-        };
         methods
-            .filter(move |&it| !is_transparent(it))
+            .filter(|&it| !self.visibility(it).is_transparent)
             .map(|it| program.host(program.method_class(it)))
     }
 

@@ -16,6 +16,7 @@ impl Vm<'_> {
         let mains = ["([Ljava/lang/String;)V", "()V"].into_iter().filter_map(find);
         let main = mains.into_iter().find(|&it| !program.method(it).flags.is_private());
         let main = main.ok_or_else(|| self.stop(Cause::NoMain(program.show_class(class))))?;
+        self.boot.command = [&[program.show_class(class)], args].concat().join(" ");
         self.start_library()?;
         let result = self.run_main(class, main, args);
         let ending = self.ending(result.map(|()| None))?;

@@ -21,9 +21,10 @@ mod quads;
 mod strings;
 mod values;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
-use quadra_ir::{Body, LoadError, MethodId, Program};
+use quadra_ir::{Body, LoadError, MethodId, Program, SecondaryMap};
 
 use self::boot::Boot;
 use self::calls::Codes;
@@ -33,6 +34,7 @@ pub(crate) use self::classes::HIDDEN_FIELD;
 pub(crate) use self::driver::Place;
 use self::dynamic::Linkages;
 pub(crate) use self::frames::JavaFrame;
+use self::frames::Visibility;
 pub(crate) use self::loaders::Definition;
 use self::loaders::Loaders;
 pub(crate) use self::mirrors::Mirrored;
@@ -102,6 +104,7 @@ pub(crate) struct Vm<'p> {
     classes: Classes,
     strings: Strings,
     linkages: Linkages,
+    visibilities: RefCell<SecondaryMap<MethodId, Option<Visibility>>>,
     /// Objects that live as long as the interpreter.
     pinned: Vec<Ref>,
 }
@@ -140,6 +143,7 @@ impl<'p> Vm<'p> {
             classes: Classes::default(),
             strings: Strings::default(),
             linkages: Linkages::default(),
+            visibilities: RefCell::default(),
             pinned: Vec::new(),
         })
     }

@@ -66,11 +66,11 @@ fn a_package_has_its_manifests_version() {
 #[test]
 fn a_late_start_up_ignores_what_the_program_has_changed() {
     let run = Application::with_main(
-        r#"System.setProperties(new Properties());
+        r#"System.setProperty("java.class.path", "elsewhere");
         System.out.println(Main.class.getResource("Main.class") != null);
-        System.out.println(System.getProperties());"#,
+        System.out.println(System.getProperty("java.class.path"));"#,
     );
-    assert_eq!(run.run_main().shown().stdout, "true\n{}\n");
+    assert_eq!(run.run_main().shown().stdout, "true\nelsewhere\n");
 }
 
 #[test]

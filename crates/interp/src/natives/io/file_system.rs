@@ -37,19 +37,18 @@ pub(super) const FILE_SYSTEM: Methods = &[
         fs::metadata(path(vm, file)?)
             .map_or(0, |it| it.mtime() * 1000 + it.mtime_nsec() / 1_000_000)
     }),
-    native!("getLength|getLength0", |vm, _: Ref, file: Ref| fs::metadata(path(vm, file)?)
-        .map_or(0, |it| it.len())),
+    native!("getLength|getLength0", |vm, _: Ref, file: Ref| {
+        fs::metadata(path(vm, file)?).map_or(0, |it| it.len())
+    }),
     native!(
         "setPermission|setPermission0",
         |vm, _: Ref, file: Ref, right: u32, enable: bool, owner_only: bool| {
             permit(&path(vm, file)?, right * if owner_only { 0o100 } else { 0o111 }, enable)
         }
     ),
-    native!("setReadOnly|setReadOnly0", |vm, _: Ref, file: Ref| permit(
-        &path(vm, file)?,
-        WRITE * 0o111,
-        false
-    )),
+    native!("setReadOnly|setReadOnly0", |vm, _: Ref, file: Ref| {
+        permit(&path(vm, file)?, WRITE * 0o111, false)
+    }),
     native!("createFileExclusively|createFileExclusively0", |vm, _: Ref, path: Ref| {
         match File::create_new(vm.text(path)?) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => false,
@@ -66,12 +65,12 @@ pub(super) const FILE_SYSTEM: Methods = &[
         )?,
         Err(_) => Ref::NULL,
     }),
-    native!("createDirectory|createDirectory0", |vm, _: Ref, file: Ref| fs::create_dir(path(
-        vm, file
-    )?)
-    .is_ok()),
-    native!("rename0", |vm, _: Ref, from: Ref, to: Ref| fs::rename(path(vm, from)?, path(vm, to)?)
-        .is_ok()),
+    native!("createDirectory|createDirectory0", |vm, _: Ref, file: Ref| {
+        fs::create_dir(path(vm, file)?).is_ok()
+    }),
+    native!("rename0", |vm, _: Ref, from: Ref, to: Ref| {
+        fs::rename(path(vm, from)?, path(vm, to)?).is_ok()
+    }),
     native!("setLastModifiedTime|setLastModifiedTime0", |vm, _: Ref, file: Ref, millis: u64| {
         let time = SystemTime::UNIX_EPOCH + Duration::from_millis(millis);
         File::open(path(vm, file)?).and_then(|file| file.set_modified(time)).is_ok()

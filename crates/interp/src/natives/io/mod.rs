@@ -22,9 +22,9 @@ pub(super) const CLASSES: Classes = &[
 
 const CONSOLE: Methods = &[
     native!("istty", |vm| is_terminal(vm, 0) && is_terminal(vm, 1)),
-    native!("ttyStatus", |vm| (0..3)
-        .map(|fd| i32::from(is_terminal(vm, fd)) << (2 - fd))
-        .sum::<i32>()),
+    native!("ttyStatus", |vm| {
+        (0..3).map(|fd| i32::from(is_terminal(vm, fd)) << (2 - fd)).sum::<i32>()
+    }),
     // Null leaves the choice to the default charset.
     native!("encoding", |_| Ref::NULL),
 ];

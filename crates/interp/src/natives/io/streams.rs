@@ -1,12 +1,14 @@
 //! File streams and `RandomAccessFile`.
 
-use std::fs::OpenOptions;
-use std::io::{Seek, SeekFrom};
+use std::fs::{File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom};
 
+use fastrand::Rng;
 use rustix::io::Errno;
 
 use super::{available, reason};
-use crate::natives::Methods;
+use crate::Clock;
+use crate::natives::{Descriptor, Methods};
 use crate::vm::{Res, Vm};
 use crate::word::Ref;
 
@@ -16,10 +18,7 @@ const READ_WRITE: i32 = 2;
 pub(super) const DESCRIPTOR: Methods = &[
     // Only Windows has handles.
     native!("getHandle", |_| -1_i64),
-    native!("getAppend", |vm, fd: i32| {
-        let flags = vm.host.file(fd).ok().and_then(|file| rustix::fs::fcntl_getfl(file).ok());
-        flags.is_some_and(|it| it.contains(rustix::fs::OFlags::APPEND))
-    }),
+    native!("getAppend", |vm, fd: i32| vm.host.file(fd).is_ok_and(|file| is_appending(file))),
     native!("sync|sync0", |vm, this: Ref| {
         let synced = vm.fd(this).map(|fd| vm.host.file(fd).and_then(|file| file.sync_all()))?;
         synced.map_err(|_| vm.throw("java/io/SyncFailedException", "sync failed"))?
@@ -32,12 +31,9 @@ pub(super) const DESCRIPTOR: Methods = &[
 ];
 
 pub(super) const INPUT: Methods = &[
-    native!("open0", |vm, this: Ref, path: Ref| open(
-        vm,
-        this,
-        path,
-        OpenOptions::new().read(true)
-    )?),
+    native!("open0", |vm, this: Ref, path: Ref| {
+        open(vm, this, path, OpenOptions::new().read(true))?
+    }),
     native!("available0", |vm, this: Ref| open_fd(vm, this).and_then(|fd| available(vm, fd))?),
     native!("skip0", |vm, this: Ref, count: i64| {
         let fd = open_fd(vm, this)?;
@@ -121,11 +117,31 @@ fn open(vm: &mut Vm, stream: Ref, path: Ref, options: &OpenOptions) -> Res<()> {
     let file = file.map_err(|error| {
         vm.throw("java/io/FileNotFoundException", &format!("{path} ({})", reason(&error)))
     })?;
-    let appends =
-        rustix::fs::fcntl_getfl(&file).is_ok_and(|it| it.contains(rustix::fs::OFlags::APPEND));
-    let (fd, descriptor) = (vm.host.open(file), vm.get(stream, "fd")?);
+    let appends = is_appending(&file);
+    let is_entropy = matches!(&*path, "/dev/random" | "/dev/urandom");
+    let opened = match vm.options.clock {
+        Clock::Virtual if is_entropy => {
+            Descriptor::Input(Box::new(FixedEntropy(Rng::with_seed(vm.now() as u64))))
+        }
+        _ => Descriptor::File(file),
+    };
+    let (fd, descriptor) = (vm.host.open(opened), vm.get(stream, "fd")?);
     vm.set(descriptor, "fd", fd)?;
     vm.set(descriptor, "append", appends)
+}
+
+fn is_appending(file: &File) -> bool {
+    rustix::fs::fcntl_getfl(file).is_ok_and(|it| it.contains(rustix::fs::OFlags::APPEND))
+}
+
+/// What `SecureRandom` reads under the virtual clock, so that UUIDs and temporary names repeat.
+struct FixedEntropy(Rng);
+
+impl Read for FixedEntropy {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.fill(buffer);
+        Ok(buffer.len())
+    }
 }
 
 fn open_fd(vm: &mut Vm, stream: Ref) -> Res<i32> {

@@ -11,9 +11,9 @@ const CLASS_NAME: &str = "java/lang/Class";
 const PRIMITIVE_FLAGS: Flags = Flags::PUBLIC.union(Flags::FINAL).union(Flags::ABSTRACT);
 
 pub(super) const CLASS: Methods = &[
-    native!("forName0", |vm, name: Ref, initialize: bool, loader: Ref| for_name(
-        vm, name, initialize, loader
-    )?),
+    native!("forName0", |vm, name: Ref, initialize: bool, loader: Ref| {
+        for_name(vm, name, initialize, loader)?
+    }),
     native!("getPrimitiveClass", |vm, name: Ref| {
         let name = vm.text(name)?;
         vm.primitive_mirror(
@@ -30,32 +30,31 @@ pub(super) const CLASS: Methods = &[
         };
         vm.set(this, "name", name).map(|()| name)?
     }),
-    native!("isInstance", |vm, this: Ref, object: Ref| of_class(vm, this, |vm, class, _| vm
-        .is_instance(object, class))?),
-    native!("isAssignableFrom", |vm, this: Ref, other: Ref| match (
-        vm.mirrored(this)?,
-        vm.mirrored(other)?
-    ) {
-        (Mirrored::Class(class), Mirrored::Class(other)) => vm.program.is_subtype(other, class),
-        _ => this == other,
+    native!("isInstance", |vm, this: Ref, object: Ref| {
+        of_class(vm, this, |vm, class, _| vm.is_instance(object, class))?
     }),
-    native!("isInterface", |vm, this: Ref| of_class(vm, this, |_, _, it| Ok(it
-        .flags
-        .is_interface()))?),
-    native!("isArray", |vm, this: Ref| vm
-        .mirrored_class(this)
-        .is_some_and(|it| vm.program.is_array(it))),
+    native!("isAssignableFrom", |vm, this: Ref, other: Ref| {
+        match (vm.mirrored(this)?, vm.mirrored(other)?) {
+            (Mirrored::Class(class), Mirrored::Class(other)) => vm.program.is_subtype(other, class),
+            _ => this == other,
+        }
+    }),
+    native!("isInterface", |vm, this: Ref| {
+        of_class(vm, this, |_, _, it| Ok(it.flags.is_interface()))?
+    }),
+    native!("isArray", |vm, this: Ref| {
+        vm.mirrored_class(this).is_some_and(|it| vm.program.is_array(it))
+    }),
     native!("isPrimitive", |vm, this: Ref| vm.mirrored_class(this).is_none()),
-    native!("isHidden", |vm, this: Ref| vm
-        .mirrored_class(this)
-        .is_some_and(|it| vm.is_hidden_class(it))),
-    native!("isRecord0", |vm, this: Ref| of_class(vm, this, |_, _, it| Ok(it
-        .record_components
-        .is_some()))?),
-    native!("getModifiers", |vm, this: Ref| vm
-        .mirrored_class(this)
-        .map_or(PRIMITIVE_FLAGS, |it| vm.modifiers(it))
-        .bits()),
+    native!("isHidden", |vm, this: Ref| {
+        vm.mirrored_class(this).is_some_and(|it| vm.is_hidden_class(it))
+    }),
+    native!("isRecord0", |vm, this: Ref| {
+        of_class(vm, this, |_, _, it| Ok(it.record_components.is_some()))?
+    }),
+    native!("getModifiers", |vm, this: Ref| {
+        vm.mirrored_class(this).map_or(PRIMITIVE_FLAGS, |it| vm.modifiers(it)).bits()
+    }),
     native!("getClassAccessFlagsRaw0", |vm, this: Ref| access_flags(vm, this)),
     native!("getClassFileVersion0", |vm, this: Ref| {
         let class = vm.mirrored_class(this).filter(|&it| !vm.program.is_array(it));
@@ -76,26 +75,18 @@ pub(super) const CLASS: Methods = &[
             vm.mirrored_class(this).into_iter().flat_map(|it| program.direct_interfaces(it));
         vm.object_array(CLASS_NAME, interfaces, Vm::mirror)?
     }),
-    native!("getDeclaredFields0", |vm, this: Ref, only_public: bool| declared_fields(
-        vm,
-        this,
-        only_public
-    )?),
-    native!("getDeclaredMethods0", |vm, this: Ref, only_public: bool| declared_methods(
-        vm,
-        this,
-        only_public,
-        false
-    )?),
-    native!("getDeclaredConstructors0", |vm, this: Ref, only_public: bool| declared_methods(
-        vm,
-        this,
-        only_public,
-        true
-    )?),
-    native!("getRecordComponents0", |vm, this: Ref| of_class(vm, this, |vm, class, _| {
-        record_components(vm, class)
-    })?),
+    native!("getDeclaredFields0", |vm, this: Ref, only_public: bool| {
+        declared_fields(vm, this, only_public)?
+    }),
+    native!("getDeclaredMethods0", |vm, this: Ref, only_public: bool| {
+        declared_methods(vm, this, only_public, false)?
+    }),
+    native!("getDeclaredConstructors0", |vm, this: Ref, only_public: bool| {
+        declared_methods(vm, this, only_public, true)?
+    }),
+    native!("getRecordComponents0", |vm, this: Ref| {
+        of_class(vm, this, |vm, class, _| record_components(vm, class))?
+    }),
     native!("getDeclaredClasses0", |vm, this: Ref| {
         let classes = vm.mirrored_class(this).map(|class| {
             let declared = vm.program.class(class);
@@ -117,8 +108,9 @@ pub(super) const CLASS: Methods = &[
         })?
     }),
     native!("getEnclosingMethod0", |vm, this: Ref| of_class(vm, this, enclosing_method)?),
-    native!("getGenericSignature0", |vm, this: Ref| of_class(vm, this, |vm, _, it| vm
-        .symbol_string(it.generic_signature))?),
+    native!("getGenericSignature0", |vm, this: Ref| {
+        of_class(vm, this, |vm, _, it| vm.symbol_string(it.generic_signature))?
+    }),
     native!("getRawAnnotations", |vm, this: Ref| {
         of_class(vm, this, |vm, class, _| {
             attribute(vm, class, AttributeOwner::Class, "RuntimeVisibleAnnotations")
@@ -133,9 +125,9 @@ pub(super) const CLASS: Methods = &[
         let pool = vm.new_library_object("jdk/internal/reflect/ConstantPool")?;
         vm.set(pool, "constantPoolOop", this).map(|()| pool)?
     }),
-    native!("getNestHost0", |vm, this: Ref| of_class(vm, this, |vm, class, _| vm
-        .nest_host(class)
-        .and_then(|it| vm.mirror(it)))?),
+    native!("getNestHost0", |vm, this: Ref| {
+        of_class(vm, this, |vm, class, _| vm.nest_host(class).and_then(|it| vm.mirror(it)))?
+    }),
     native!("getNestMembers0", |vm, this: Ref| {
         of_class(vm, this, |vm, class, _| {
             let host = vm.nest_host(class)?;

@@ -10,62 +10,39 @@ use crate::word::Ref;
 const NESTMATE: i32 = 1;
 const HIDDEN: i32 = 2;
 
+/// A byte array, an offset and a length.
+pub(in crate::natives) type Bytes = (Ref, i32, i32);
+/// A new class's name, its bytes and its protection domain.
+type Source = (Ref, Bytes, Ref);
+
 pub(super) const CLASS_LOADER: Methods = &[
-    native!("defineClass1", |vm,
-                             loader: Ref,
-                             name: Ref,
-                             bytes: Ref,
-                             offset: i32,
-                             length: i32,
-                             domain: Ref| {
-        let class = define(vm, loader, name, (bytes, offset, length), domain, None)?;
-        vm.mirror(class)?
-    }),
-    native!("defineClass2", |vm,
-                             loader: Ref,
-                             name: Ref,
-                             buffer: Ref,
-                             offset: u32,
-                             length: i32,
-                             domain: Ref| {
-        let address = vm.get::<u64>(buffer, "address")? + u64::from(offset);
+    native!("defineClass1", |vm, loader: Ref, source: Source| define(vm, loader, source, None)?),
+    native!("defineClass2", |vm, loader: Ref, name: Ref, part: Bytes, domain: Ref| {
+        let (buffer, offset, length) = part;
+        let address = vm.get::<u64>(buffer, "address")?.wrapping_add(offset as u64);
         let bytes = vm.memory(Ref::NULL, address, length as u64)?.to_vec();
         let bytes = vm.byte_array(&bytes)?;
-        let class = define(vm, loader, name, (bytes, 0, length), domain, None)?;
-        vm.mirror(class)?
+        define(vm, loader, (name, (bytes, 0, length), domain), None)?
     }),
     native!("defineClass0", |vm,
                              loader: Ref,
                              lookup: Ref,
-                             name: Ref,
-                             bytes: Ref,
-                             offset: i32,
-                             length: i32,
-                             domain: Ref,
-                             initialize: bool,
-                             flags: i32,
-                             data: Ref| {
+                             source: Source,
+                             how: (bool, i32, Ref)| {
+        let (initialize, flags, data) = how;
         let nest = vm.mirrored_class(lookup).filter(|_| flags & NESTMATE != 0);
         let nest = nest.map(|it| vm.nest_host(it)).transpose()?;
-        let class = define(
-            vm,
-            loader,
-            name,
-            (bytes, offset, length),
-            domain,
-            (flags & HIDDEN != 0).then_some(nest),
-        )?;
-        let mirror = vm.mirror(class)?;
+        let mirror = define(vm, loader, source, (flags & HIDDEN != 0).then_some(nest))?;
         vm.set(mirror, "classData", data)?;
-        if initialize {
+        if let Some(class) = vm.mirrored_class(mirror).filter(|_| initialize) {
             vm.initialize(class)?;
         }
         mirror
     }),
     native!("findBootstrapClass", |vm, name: Ref| find_loaded(vm, LoaderId::BOOT, name)?),
-    native!("findLoadedClass0", |vm, this: Ref, name: Ref| vm
-        .loader_id(this)
-        .and_then(|it| find_loaded(vm, it, name))?),
+    native!("findLoadedClass0", |vm, this: Ref, name: Ref| {
+        vm.loader_id(this).and_then(|it| find_loaded(vm, it, name))?
+    }),
     native!("retrieveDirectives", |vm| {
         let directives = vm.new_library_object("java/lang/AssertionStatusDirectives")?;
         let (names, flags) =
@@ -90,19 +67,18 @@ pub(super) const MODULE: Methods = &[
     native!("addReads0|addExports0|addExportsToAll0|addExportsToAllUnnamed0", |_| ()),
 ];
 
-/// Defines a class from a part of a byte array.
+/// Defines a class, and gives its mirror.
 pub(in crate::natives) fn define(
     vm: &mut Vm,
     loader: Ref,
-    name: Ref,
-    (array, offset, length): (Ref, i32, i32),
-    protection_domain: Ref,
+    (name, (array, offset, length), protection_domain): Source,
     hidden: Option<Option<ClassId>>,
-) -> Res<ClassId> {
+) -> Res<Ref> {
     let (name, (address, length)) =
         (vm.optional_text(name)?, vm.byte_range(array, offset, length)?);
     let bytes = &vm.heap.bytes(address, length).to_vec();
-    vm.define_class(Definition { loader, name, bytes, protection_domain, hidden })
+    let class = vm.define_class(Definition { loader, name, bytes, protection_domain, hidden })?;
+    vm.mirror(class)
 }
 
 /// A built-in loader counts as having loaded all that it could. Null if it has no such class.

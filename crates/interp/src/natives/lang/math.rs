@@ -28,11 +28,11 @@ pub(super) const MATH: Methods = &[
 pub(super) const STRICT_MATH: Methods = &[
     native!("sin", |_, x: f64| strict_math::sin(x)),
     native!("cos", |_, x: f64| strict_math::cos(x)),
-    native!("tan", |_, x: f64| libm::tan(x)),
+    native!("tan", |_, x: f64| strict_math::tan(x)),
     native!("asin", |_, x: f64| libm::asin(x)),
     native!("acos", |_, x: f64| libm::acos(x)),
     native!("atan", |_, x: f64| libm::atan(x)),
-    native!("atan2", |_, y: f64, x: f64| libm::atan2(y, x)),
+    native!("atan2", |_, y: f64, x: f64| strict_math::atan2(y, x)),
     native!("log", |_, x: f64| strict_math::log(x)),
     native!("log10", |_, x: f64| strict_math::log10(x)),
     native!("log1p", |_, x: f64| strict_math::log1p(x)),

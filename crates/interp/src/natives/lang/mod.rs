@@ -11,8 +11,9 @@ mod system;
 mod thread;
 
 pub(super) use self::class::access_flags;
-pub(super) use self::loader::define;
+pub(super) use self::loader::{Bytes, define};
 pub(super) use self::system::PROCESSORS;
+pub(super) use self::thread::all_threads;
 use super::Classes;
 
 pub(super) const CLASSES: Classes = &[
@@ -26,7 +27,6 @@ pub(super) const CLASSES: Classes = &[
     ("java/lang/ProcessEnvironment|java/lang/ProcessHandleImpl", system::PROCESS),
     ("java/lang/ProcessImpl", &[native!("init", |_| ())]),
     ("java/lang/Runtime|java/lang/Shutdown", system::RUNTIME),
-    ("java/lang/SecurityManager|java/security/AccessController", stack::SECURITY),
     (
         "java/lang/StackStreamFactory|java/lang/StackStreamFactory$AbstractStackWalker",
         stack::WALKER,

@@ -3,8 +3,7 @@
 use quadra_ir::{EntityRef, MethodId};
 
 use super::invoke::{bind_method, method_flags};
-use crate::error::Cause;
-use crate::natives::Methods;
+use crate::natives::{Args, Argument, Methods};
 use crate::vm::{HIDDEN_FIELD, JavaFrame, Res, Vm};
 use crate::word::{Ref, args};
 
@@ -46,65 +45,19 @@ pub(super) const ELEMENT: Methods = &[
 
 pub(super) const WALKER: Methods = &[
     native!("checkStackWalkModes", |_| true),
-    native!("callStackWalk(JIII", |vm,
-                                   this: Ref,
-                                   mode: i32,
-                                   skip: i32,
-                                   size: i32,
-                                   start: i32,
-                                   buffer: Ref| {
-        walk(vm, this, (mode, skip), Batch { size, start, buffer })?
+    native!("callStackWalk(JIII", |vm, this: Ref, start: (i32, i32), batch: Batch| {
+        walk(vm, this, start, batch)?
     }),
-    native!("callStackWalk", |vm,
-                              this: Ref,
-                              mode: i32,
-                              skip: i32,
-                              _: Ref,
-                              _: Ref,
-                              size: i32,
-                              start: i32,
-                              buffer: Ref| {
-        walk(vm, this, (mode, skip), Batch { size, start, buffer })?
+    // Later JDKs also pass a continuation and its scope.
+    native!("callStackWalk", |vm, this: Ref, start: (i32, i32), _: (Ref, Ref), batch: Batch| {
+        walk(vm, this, start, batch)?
     }),
-    native!("fetchStackFrames(J", |vm,
-                                   _: Ref,
-                                   _: i64,
-                                   anchor: i64,
-                                   size: i32,
-                                   start: i32,
-                                   buffer: Ref| {
-        start + fill(vm, anchor, Batch { size, start, buffer })?
+    native!("fetchStackFrames(J", |vm, _: Ref, _: i64, anchor: i64, batch: Batch| {
+        batch.start + fill(vm, anchor, batch)?
     }),
-    native!("fetchStackFrames(I", |vm,
-                                   _: Ref,
-                                   _: i32,
-                                   anchor: i64,
-                                   _: i32,
-                                   size: i32,
-                                   start: i32,
-                                   buffer: Ref| {
-        fill(vm, anchor, Batch { size, start, buffer })?
+    native!("fetchStackFrames(I", |vm, _: Ref, _: i32, anchor: i64, _: i32, batch: Batch| {
+        fill(vm, anchor, batch)?
     }),
-];
-
-pub(super) const SECURITY: Methods = &[
-    native!("getClassContext", |vm| {
-        let classes: Vec<_> = vm.callers(1).collect();
-        vm.object_array("java/lang/Class", classes, Vm::mirror)?
-    }),
-    native!("getProtectionDomain", |vm, class: Ref| vm.protection_domain(class)?),
-    // Contexts are only passed along, until a policy is asked about one.
-    native!("getStackAccessControlContext", |vm| {
-        let caller = vm.java_frames(&vm.thread).nth(1);
-        if caller.is_some_and(|it| vm.program.method_name(it.method) == "checkPermission") {
-            return Err(vm.stop(Cause::Unsupported("checking a security policy".to_owned())));
-        }
-        Ref::NULL
-    }),
-    native!("getInheritedAccessControlContext", |vm| {
-        vm.get::<Ref>(vm.threads.current_object(), "inheritedAccessControlContext")?
-    }),
-    native!("ensureMaterializedForStackWalk", |_| ()),
 ];
 
 /// The part of a buffer that a walk is to fill next.
@@ -113,6 +66,13 @@ struct Batch {
     size: i32,
     start: i32,
     buffer: Ref,
+}
+
+impl Argument for Batch {
+    fn take(args: &mut Args) -> Self {
+        let (size, start, buffer) = Argument::take(args);
+        Self { size, start, buffer }
+    }
 }
 
 fn walk(vm: &mut Vm, walker: Ref, (mode, skip): (i32, i32), batch: Batch) -> Res<Ref> {

@@ -83,8 +83,9 @@ const PERF: Methods = &[native!("createLong", |vm| {
 })];
 
 const BOOT_LOADER: Methods = &[
-    native!("setBootLoaderUnnamedModule0", |vm, module: Ref| vm.loaders.boot_unnamed_module =
-        vm.pin(module)),
+    native!("setBootLoaderUnnamedModule0", |vm, module: Ref| {
+        vm.loaders.boot_unnamed_module = vm.pin(module)
+    }),
     native!("getSystemPackageLocation", |vm, package: Ref| {
         let package = vm.text(package)?;
         let module = vm.package_module(Ref::NULL, &package);

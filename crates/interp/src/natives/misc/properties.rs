@@ -26,6 +26,7 @@ pub(super) const RAW: Methods = &[
             ("java.vm.specification.vendor", "Oracle Corporation"),
             ("java.vm.specification.version", &release),
             ("jdk.debug", "release"),
+            ("sun.java.command", &vm.boot.command),
         ];
         let given = options.properties.iter().map(|(name, value)| (&**name, &**value));
         let texts: Vec<_> =

@@ -8,24 +8,22 @@ use crate::natives::{Methods, lang};
 use crate::vm::{Res, Vm};
 use crate::word::{Ref, Storage};
 
+/// An object and an offset, or null and an address.
+type Place = (Ref, u64);
+
 macro_rules! get {
     ($names:literal, $storage:ident) => {
-        native!($names, |vm, _: Ref, base: Ref, offset: u64| vm.unsafe_load(
-            base,
-            offset,
-            Storage::$storage
-        )?)
+        native!($names, |vm, _: Ref, base: Ref, offset: u64| {
+            vm.unsafe_load(base, offset, Storage::$storage)?
+        })
     };
 }
 
 macro_rules! put {
     ($names:literal, $storage:ident) => {
-        native!($names, |vm, _: Ref, base: Ref, offset: u64, word: u64| vm.unsafe_store(
-            base,
-            offset,
-            Storage::$storage,
-            word
-        )?)
+        native!($names, |vm, _: Ref, base: Ref, offset: u64, word: u64| {
+            vm.unsafe_store(base, offset, Storage::$storage, word)?
+        })
     };
 }
 
@@ -76,19 +74,13 @@ pub(super) const UNSAFE: Methods = &[
     }),
     native!(
         "copyMemory0|copySwapMemory0",
-        |vm,
-         _: Ref,
-         from: Ref,
-         from_offset: u64,
-         to: Ref,
-         to_offset: u64,
-         count: u64,
-         swapped: u64| {
-            copy(vm, (from, from_offset), (to, to_offset), count, swapped as usize)?
+        |vm, _: Ref, from: Place, to: Place, sizes: (u64, u64)| {
+            copy(vm, from, to, sizes.0, sizes.1 as usize)?
         }
     ),
-    native!("objectFieldOffset0|staticFieldOffset0", |vm, _: Ref, field: Ref| field_of(vm, field)
-        .and_then(|it| vm.unsafe_offset(it))?),
+    native!("objectFieldOffset0|staticFieldOffset0", |vm, _: Ref, field: Ref| {
+        field_of(vm, field).and_then(|it| vm.unsafe_offset(it))?
+    }),
     native!("objectFieldOffset1|knownObjectFieldOffset0", |vm, _: Ref, class: Ref, name: Ref| {
         let name = vm.text(name)?;
         let field = vm.mirrored_class(class).and_then(|class| vm.declared_field(class, &name));
@@ -96,16 +88,17 @@ pub(super) const UNSAFE: Methods = &[
             .ok_or_else(|| vm.throw("java/lang/InternalError", &name))
             .and_then(|it| vm.unsafe_offset(it))?
     }),
-    native!("staticFieldBase0", |vm, _: Ref, field: Ref| field_of(vm, field)
-        .and_then(|it| vm.statics(vm.program.field_class(it)))?),
+    native!("staticFieldBase0", |vm, _: Ref, field: Ref| {
+        field_of(vm, field).and_then(|it| vm.statics(vm.program.field_class(it)))?
+    }),
     native!("arrayBaseOffset0", |vm, _: Ref, class: Ref| element(vm, class).map(|_| ELEMENTS)?),
     native!("arrayIndexScale0", |vm, _: Ref, class: Ref| element(vm, class)?.size()),
-    native!("shouldBeInitialized0", |vm, _: Ref, class: Ref| vm
-        .mirrored_class(class)
-        .is_some_and(|it| !vm.is_initialized(it))),
-    native!("ensureClassInitialized0", |vm, _: Ref, class: Ref| vm
-        .mirrored_class(class)
-        .map_or(Ok(()), |it| vm.initialize(it))?),
+    native!("shouldBeInitialized0", |vm, _: Ref, class: Ref| {
+        vm.mirrored_class(class).is_some_and(|it| !vm.is_initialized(it))
+    }),
+    native!("ensureClassInitialized0", |vm, _: Ref, class: Ref| {
+        vm.mirrored_class(class).map_or(Ok(()), |it| vm.initialize(it))?
+    }),
     native!("allocateInstance", |vm, _: Ref, mirror: Ref| {
         let class = vm.require(mirror).map(|it| vm.mirrored_class(it))?;
         class
@@ -115,17 +108,14 @@ pub(super) const UNSAFE: Methods = &[
     native!("defineClass0", |vm,
                              _: Ref,
                              name: Ref,
-                             bytes: Ref,
-                             offset: i32,
-                             length: i32,
+                             bytes: lang::Bytes,
                              loader: Ref,
                              domain: Ref| {
-        lang::define(vm, loader, name, (bytes, offset, length), domain, None)
-            .and_then(|it| vm.mirror(it))?
+        lang::define(vm, loader, (name, bytes, domain), None)?
     }),
-    native!("throwException", |vm, _: Ref, exception: Ref| Err::<(), _>(
-        vm.require(exception).map(|it| vm.rethrow(it))?
-    )?),
+    native!("throwException", |vm, _: Ref, exception: Ref| {
+        Err::<(), _>(vm.require(exception).map(|it| vm.rethrow(it))?)?
+    }),
     native!("park", |vm, _: Ref, is_absolute: bool, time: i64| {
         let amount = time.max(0) as u64;
         vm.park(match is_absolute {
@@ -158,7 +148,7 @@ fn free(vm: &mut Vm, address: u64) -> Res<()> {
 }
 
 /// Reverses the bytes of each element, if those have more than one.
-fn copy(vm: &mut Vm, from: (Ref, u64), to: (Ref, u64), count: u64, element_size: usize) -> Res<()> {
+fn copy(vm: &mut Vm, from: Place, to: Place, count: u64, element_size: usize) -> Res<()> {
     let mut bytes = vm.memory(from.0, from.1, count)?.to_vec();
     if element_size > 1 {
         bytes.chunks_exact_mut(element_size).for_each(<[u8]>::reverse);

@@ -27,15 +27,15 @@ pub(super) const CHANNEL: Methods = &[
 
 pub(super) const DISPATCHER: Methods = &[
     native!("init|init0|preClose0", |_| ()),
-    native!("read0", |vm, descriptor: Ref, address: u64, length: u64| read(
-        vm, descriptor, address, length, None
-    )? as i32),
+    native!("read0", |vm, descriptor: Ref, address: u64, length: u64| {
+        read(vm, descriptor, address, length, None)? as i32
+    }),
     native!("pread0", |vm, descriptor: Ref, address: u64, length: u64, position: u64| {
         read(vm, descriptor, address, length, Some(position))? as i32
     }),
-    native!("write0", |vm, descriptor: Ref, address: u64, length: u64| write(
-        vm, descriptor, address, length, None
-    )?),
+    native!("write0", |vm, descriptor: Ref, address: u64, length: u64| {
+        write(vm, descriptor, address, length, None)?
+    }),
     native!("pwrite0", |vm, descriptor: Ref, address: u64, length: u64, position: u64| {
         write(vm, descriptor, address, length, Some(position))?
     }),
@@ -56,20 +56,21 @@ pub(super) const DISPATCHER: Methods = &[
             .map(|(address, length)| write(vm, descriptor, address, length, None))
             .sum::<Res<u64>>()?
     }),
-    native!("force0", |vm, descriptor: Ref| on_file(vm, descriptor, |file| file.sync_all())
-        .map(|()| 0)?),
+    native!("force0", |vm, descriptor: Ref| {
+        on_file(vm, descriptor, |file| file.sync_all()).map(|()| 0)?
+    }),
     native!("seek0", |vm, descriptor: Ref, position: i64| {
         on_file(vm, descriptor, |file| {
             file.seek(position.try_into().map_or(SeekFrom::Current(0), SeekFrom::Start))
         })?
     }),
-    native!("truncate0", |vm, descriptor: Ref, size: u64| on_file(vm, descriptor, |file| file
-        .set_len(size))
-    .map(|()| 0)?),
+    native!("truncate0", |vm, descriptor: Ref, size: u64| {
+        on_file(vm, descriptor, |file| file.set_len(size)).map(|()| 0)?
+    }),
     native!("size0", |vm, descriptor: Ref| on_file(vm, descriptor, |file| file.metadata())?.len()),
-    native!("available0", |vm, descriptor: Ref| vm
-        .fd(descriptor)
-        .and_then(|fd| available(vm, fd))?),
+    native!("available0", |vm, descriptor: Ref| {
+        vm.fd(descriptor).and_then(|fd| available(vm, fd))?
+    }),
     native!("isOther0", |vm, descriptor: Ref| {
         let metadata = on_file(vm, descriptor, |file| file.metadata())?;
         !metadata.is_file() && !metadata.is_dir()
@@ -91,9 +92,9 @@ pub(super) const DISPATCHER: Methods = &[
     native!("close0", |vm, descriptor: Ref| vm.fd(descriptor).map(|fd| vm.host.close(fd))?),
     native!("closeIntFD", |vm, fd: i32| vm.host.close(fd)),
     native!("allocationGranularity0", |_| PAGE_SIZE),
-    native!("map0", |vm, descriptor: Ref, mode: i32, position: u64, length: u64| map(
-        vm, descriptor, mode, position, length
-    )?),
+    native!("map0", |vm, descriptor: Ref, mode: i32, position: u64, length: u64| {
+        map(vm, descriptor, mode, position, length)?
+    }),
     native!("unmap0", |vm, address: u64| vm.off_heap.remove(address).map_or(-1, |_| 0)),
     // The library then copies by itself.
     native!("transferTo0|transferFrom0", |_| UNSUPPORTED),

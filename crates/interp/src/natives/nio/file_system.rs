@@ -12,29 +12,35 @@ use std::time::SystemTime;
 use rustix::fs::{Access, AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
 use rustix::io::Errno;
 
-use crate::natives::Methods;
 use crate::natives::io::reason;
+use crate::natives::{Descriptor, Methods};
 use crate::vm::{Res, Vm};
 use crate::word::{Ref, args};
 
 /// The capabilities that `init` reports. Without `openat`, the library lists directories plainly.
-const FUTIMES_AND_FUTIMENS: i32 = 0b1100;
+/// Up to JDK 23 they are `futimes`, `futimens`, `lutimes` and extended attributes; later, the last.
+const OLDER_CAPABILITIES: i32 = 0b11_1100;
+const CAPABILITIES: i32 = 0b1000;
 const BIRTH_TIME: i32 = 1 << 16;
 
 pub(super) const DISPATCHER: Methods = &[
-    native!("init", |vm| BIRTH_TIME | if vm.boot.release <= 21 { FUTIMES_AND_FUTIMENS } else { 0 }),
+    native!("init", |vm| {
+        BIRTH_TIME | if vm.boot.release <= 23 { OLDER_CAPABILITIES } else { CAPABILITIES }
+    }),
     native!("getcwd", |vm| path_result(vm, std::env::current_dir())?),
-    native!("strerror", |vm, errno: i32| vm
-        .byte_array(reason(&io::Error::from_raw_os_error(errno)).as_bytes())?),
+    native!("strerror", |vm, errno: i32| {
+        vm.byte_array(reason(&io::Error::from_raw_os_error(errno)).as_bytes())?
+    }),
     native!("open0", |vm, path: u64, flags: u32, mode: u32| {
         let flags = OFlags::from_bits_retain(flags as _) | OFlags::CLOEXEC;
         let file = at(vm, path, |path| {
             Ok(rustix::fs::open(path, flags, Mode::from_raw_mode(mode as _))?)
         })?;
-        vm.host.open(file.into())
+        vm.host.open(Descriptor::File(file.into()))
     }),
-    native!("dup", |vm, fd: i32| on_file(vm, fd, |file| file.try_clone())
-        .map(|file| vm.host.open(file))?),
+    native!("dup", |vm, fd: i32| {
+        on_file(vm, fd, |file| file.try_clone()).map(|file| vm.host.open(Descriptor::File(file)))?
+    }),
     native!("close0", |vm, fd: i32| vm.host.close(fd)),
     native!("read|read0", |vm, fd: i32, address: u64, length: u64| {
         vm.memory_mut(Ref::NULL, address, length)?;
@@ -48,30 +54,26 @@ pub(super) const DISPATCHER: Methods = &[
             .map(|it| vm.host.write(fd, &it))?;
         checked(vm, written).map(|()| length)?
     }),
-    native!("link0", |vm, old: u64, new: u64| path(vm, old).and_then(|old| at(
-        vm,
-        new,
-        |new| fs::hard_link(old, new)
-    ))?),
-    native!("symlink0", |vm, old: u64, new: u64| path(vm, old).and_then(|old| at(
-        vm,
-        new,
-        |new| unix::symlink(old, new)
-    ))?),
-    native!("rename0", |vm, old: u64, new: u64| path(vm, old).and_then(|old| at(
-        vm,
-        new,
-        |new| fs::rename(old, new)
-    ))?),
+    native!("link0", |vm, old: u64, new: u64| {
+        path(vm, old).and_then(|old| at(vm, new, |new| fs::hard_link(old, new)))?
+    }),
+    native!("symlink0", |vm, old: u64, new: u64| {
+        path(vm, old).and_then(|old| at(vm, new, |new| unix::symlink(old, new)))?
+    }),
+    native!("rename0", |vm, old: u64, new: u64| {
+        path(vm, old).and_then(|old| at(vm, new, |new| fs::rename(old, new)))?
+    }),
     native!("unlink0", |vm, path: u64| at(vm, path, fs::remove_file)?),
     native!("rmdir0", |vm, path: u64| at(vm, path, fs::remove_dir)?),
-    native!("mkdir0", |vm, path: u64, mode: u32| at(vm, path, |path| DirBuilder::new()
-        .mode(mode)
-        .create(path))?),
-    native!("readlink0", |vm, link: u64| path(vm, link)
-        .and_then(|it| path_result(vm, fs::read_link(it)))?),
-    native!("realpath0", |vm, link: u64| path(vm, link)
-        .and_then(|it| path_result(vm, fs::canonicalize(it)))?),
+    native!("mkdir0", |vm, path: u64, mode: u32| {
+        at(vm, path, |path| DirBuilder::new().mode(mode).create(path))?
+    }),
+    native!("readlink0", |vm, link: u64| {
+        path(vm, link).and_then(|it| path_result(vm, fs::read_link(it)))?
+    }),
+    native!("realpath0", |vm, link: u64| {
+        path(vm, link).and_then(|it| path_result(vm, fs::canonicalize(it)))?
+    }),
     native!("stat0(JLsun/nio/fs/UnixFileAttributes;)V", |vm, path: u64, attributes: Ref| {
         at(vm, path, fs::metadata).and_then(|it| describe(vm, attributes, &it))?
     }),
@@ -80,55 +82,42 @@ pub(super) const DISPATCHER: Methods = &[
         Err(error) => errno(&error),
     }),
     native!("stat1", |vm, file: u64| fs::metadata(path(vm, file)?).map_or(0, |it| it.mode())),
-    native!("lstat0", |vm, path: u64, attributes: Ref| at(vm, path, fs::symlink_metadata)
-        .and_then(|it| describe(vm, attributes, &it))?),
+    native!("lstat0", |vm, path: u64, attributes: Ref| {
+        at(vm, path, fs::symlink_metadata).and_then(|it| describe(vm, attributes, &it))?
+    }),
     native!("fstat|fstat0", |vm, fd: i32, attributes: Ref| {
         on_file(vm, fd, |file| file.metadata()).and_then(|it| describe(vm, attributes, &it))?
     }),
     native!("access0(JI)V", |vm, path: u64, mode: u32| at(vm, path, |path| access(path, mode))?),
-    native!("access0", |vm, file: u64, mode: u32| access(path(vm, file)?, mode)
-        .map_or_else(|it| errno(&it), |()| 0)),
+    native!("access0", |vm, file: u64, mode: u32| {
+        access(path(vm, file)?, mode).map_or_else(|it| errno(&it), |()| 0)
+    }),
     native!("exists0", |vm, file: u64| path(vm, file)?.exists()),
-    native!("chmod0", |vm, path: u64, mode: u32| at(vm, path, |path| fs::set_permissions(
-        path,
-        Permissions::from_mode(mode)
-    ))?),
-    native!("fchmod|fchmod0", |vm, fd: i32, mode: u32| on_file(vm, fd, |file| file
-        .set_permissions(Permissions::from_mode(mode)))?),
+    native!("chmod0", |vm, path: u64, mode: u32| {
+        at(vm, path, |path| fs::set_permissions(path, Permissions::from_mode(mode)))?
+    }),
+    native!("fchmod|fchmod0", |vm, fd: i32, mode: u32| {
+        on_file(vm, fd, |file| file.set_permissions(Permissions::from_mode(mode)))?
+    }),
     native!("fchmodatNoFollowSupported0", |_| false),
-    native!("chown0", |vm, path: u64, user: u32, group: u32| at(vm, path, |path| unix::chown(
-        path,
-        Some(user),
-        Some(group)
-    ))?),
-    native!("lchown0", |vm, path: u64, user: u32, group: u32| at(vm, path, |path| unix::lchown(
-        path,
-        Some(user),
-        Some(group)
-    ))?),
-    native!("fchown|fchown0", |vm, fd: i32, user: u32, group: u32| on_file(vm, fd, |file| {
-        unix::fchown(file, Some(user), Some(group))
-    })?),
+    native!("chown0", |vm, path: u64, user: u32, group: u32| {
+        at(vm, path, |path| unix::chown(path, Some(user), Some(group)))?
+    }),
+    native!("lchown0", |vm, path: u64, user: u32, group: u32| {
+        at(vm, path, |path| unix::lchown(path, Some(user), Some(group)))?
+    }),
+    native!("fchown|fchown0", |vm, fd: i32, user: u32, group: u32| {
+        on_file(vm, fd, |file| unix::fchown(file, Some(user), Some(group)))?
+    }),
     native!("utimes0", |vm, path: u64, accessed: i64, modified: i64| {
-        at(vm, path, |path| {
-            Ok(rustix::fs::utimensat(
-                CWD,
-                path,
-                &times(accessed, modified, 1000),
-                AtFlags::empty(),
-            )?)
-        })?
+        set_times(vm, path, &times(accessed, modified, 1000), AtFlags::empty())?
+    }),
+    native!("lutimes0", |vm, path: u64, accessed: i64, modified: i64| {
+        set_times(vm, path, &times(accessed, modified, 1000), AtFlags::SYMLINK_NOFOLLOW)?
     }),
     // The library passes only the current directory.
     native!("utimensat0", |vm, _: i32, path: u64, accessed: i64, modified: i64, flags: u32| {
-        at(vm, path, |path| {
-            Ok(rustix::fs::utimensat(
-                CWD,
-                path,
-                &times(accessed, modified, 1),
-                AtFlags::from_bits_retain(flags as _),
-            )?)
-        })?
+        set_times(vm, path, &times(accessed, modified, 1), AtFlags::from_bits_retain(flags as _))?
     }),
     native!("futimes|futimes0", |vm, fd: i32, accessed: i64, modified: i64| {
         on_file(vm, fd, |file| Ok(rustix::fs::futimens(file, &times(accessed, modified, 1000))?))?
@@ -136,26 +125,33 @@ pub(super) const DISPATCHER: Methods = &[
     native!("futimens|futimens0", |vm, fd: i32, accessed: i64, modified: i64| {
         on_file(vm, fd, |file| Ok(rustix::fs::futimens(file, &times(accessed, modified, 1))?))?
     }),
-    native!("opendir0", |vm, path: u64| at(vm, path, fs::read_dir)
-        .map(|it| vm.host.directories.add(it))?),
+    native!("opendir0", |vm, path: u64| {
+        at(vm, path, fs::read_dir).map(|it| vm.host.directories.add(it))?
+    }),
     native!("readdir|readdir0", |vm, directory: i64| {
         let entry = vm.host.directories.get(directory).and_then(|it| it.next().transpose());
         checked(vm, entry)?
             .map_or(Ok(Ref::NULL), |entry| vm.byte_array(entry.file_name().as_bytes()))?
     }),
     native!("closedir", |vm, directory: i64| drop(vm.host.directories.remove(directory))),
-    native!("getpwuid", |vm, id: u32| path_result(
-        vm,
-        uzers::get_user_by_uid(id).map(|it| it.name().into()).ok_or(Errno::NOENT.into())
-    )?),
-    native!("getgrgid", |vm, id: u32| path_result(
-        vm,
-        uzers::get_group_by_gid(id).map(|it| it.name().into()).ok_or(Errno::NOENT.into())
-    )?),
-    native!("getpwnam0", |vm, name: u64| uzers::get_user_by_name(&path(vm, name)?)
-        .map_or(u32::MAX, |it| it.uid())),
-    native!("getgrnam0", |vm, name: u64| uzers::get_group_by_name(&path(vm, name)?)
-        .map_or(u32::MAX, |it| it.gid())),
+    native!("getpwuid", |vm, id: u32| {
+        path_result(
+            vm,
+            uzers::get_user_by_uid(id).map(|it| it.name().into()).ok_or(Errno::NOENT.into()),
+        )?
+    }),
+    native!("getgrgid", |vm, id: u32| {
+        path_result(
+            vm,
+            uzers::get_group_by_gid(id).map(|it| it.name().into()).ok_or(Errno::NOENT.into()),
+        )?
+    }),
+    native!("getpwnam0", |vm, name: u64| {
+        uzers::get_user_by_name(&path(vm, name)?).map_or(u32::MAX, |it| it.uid())
+    }),
+    native!("getgrnam0", |vm, name: u64| {
+        uzers::get_group_by_name(&path(vm, name)?).map_or(u32::MAX, |it| it.gid())
+    }),
 ];
 
 pub(super) const COPYING: Methods = &[
@@ -177,7 +173,7 @@ fn checked<T>(vm: &mut Vm, result: io::Result<T>) -> Res<T> {
     })
 }
 
-fn path(vm: &mut Vm, address: u64) -> Res<PathBuf> {
+pub(super) fn path(vm: &mut Vm, address: u64) -> Res<PathBuf> {
     vm.memory(Ref::NULL, address, 1)?;
     let bytes = vm.off_heap.rest(address).and_then(|it| it.split(|&byte| byte == 0).next());
     Ok(OsStr::from_bytes(bytes.unwrap_or_default()).into())
@@ -192,7 +188,11 @@ pub(super) fn at<T>(
     checked(vm, result)
 }
 
-fn on_file<T>(vm: &mut Vm, fd: i32, work: impl FnOnce(&mut File) -> io::Result<T>) -> Res<T> {
+pub(super) fn on_file<T>(
+    vm: &mut Vm,
+    fd: i32,
+    work: impl FnOnce(&mut File) -> io::Result<T>,
+) -> Res<T> {
     let result = vm.host.file(fd).and_then(work);
     checked(vm, result)
 }
@@ -203,6 +203,10 @@ fn path_result(vm: &mut Vm, result: io::Result<PathBuf>) -> Res<Ref> {
 
 fn access(path: PathBuf, mode: u32) -> io::Result<()> {
     Ok(rustix::fs::access(path, Access::from_bits_retain(mode as _))?)
+}
+
+fn set_times(vm: &mut Vm, path: u64, times: &Timestamps, flags: AtFlags) -> Res<()> {
+    at(vm, path, |path| Ok(rustix::fs::utimensat(CWD, path, times, flags)?))
 }
 
 /// Times in units of `unit` nanoseconds.

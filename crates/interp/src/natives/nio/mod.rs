@@ -1,5 +1,6 @@
 //! `sun.nio.fs` and `sun.nio.ch`, for files only.
 
+mod attributes;
 mod channels;
 mod file_stores;
 mod file_system;
@@ -16,5 +17,6 @@ pub(super) const CLASSES: Classes = &[
     ("sun/nio/ch/NativeThread", channels::NATIVE_THREAD),
     ("sun/nio/fs/LinuxNativeDispatcher|sun/nio/fs/UnixCopyFile", file_system::COPYING),
     ("sun/nio/fs/LinuxNativeDispatcher|sun/nio/fs/UnixNativeDispatcher", file_stores::MOUNTS),
+    ("sun/nio/fs/UnixNativeDispatcher", attributes::EXTENDED),
     ("sun/nio/fs/UnixNativeDispatcher", file_system::DISPATCHER),
 ];

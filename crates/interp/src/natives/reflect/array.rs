@@ -46,62 +46,30 @@ pub(super) const ARRAY: Methods = &[
             set(vm, array, index, ty, word)?;
         }
     }),
-    native!("setBoolean", |vm, array: Ref, index: i32, word: u64| set(
-        vm,
-        array,
-        index,
-        Type::Boolean,
-        word
-    )?),
-    native!("setByte", |vm, array: Ref, index: i32, word: u64| set(
-        vm,
-        array,
-        index,
-        Type::Byte,
-        word
-    )?),
-    native!("setChar", |vm, array: Ref, index: i32, word: u64| set(
-        vm,
-        array,
-        index,
-        Type::Char,
-        word
-    )?),
-    native!("setShort", |vm, array: Ref, index: i32, word: u64| set(
-        vm,
-        array,
-        index,
-        Type::Short,
-        word
-    )?),
-    native!("setInt", |vm, array: Ref, index: i32, word: u64| set(
-        vm,
-        array,
-        index,
-        Type::Int,
-        word
-    )?),
-    native!("setLong", |vm, array: Ref, index: i32, word: u64| set(
-        vm,
-        array,
-        index,
-        Type::Long,
-        word
-    )?),
-    native!("setFloat", |vm, array: Ref, index: i32, word: u64| set(
-        vm,
-        array,
-        index,
-        Type::Float,
-        word
-    )?),
-    native!("setDouble", |vm, array: Ref, index: i32, word: u64| set(
-        vm,
-        array,
-        index,
-        Type::Double,
-        word
-    )?),
+    native!("setBoolean", |vm, array: Ref, index: i32, word: u64| {
+        set(vm, array, index, Type::Boolean, word)?
+    }),
+    native!("setByte", |vm, array: Ref, index: i32, word: u64| {
+        set(vm, array, index, Type::Byte, word)?
+    }),
+    native!("setChar", |vm, array: Ref, index: i32, word: u64| {
+        set(vm, array, index, Type::Char, word)?
+    }),
+    native!("setShort", |vm, array: Ref, index: i32, word: u64| {
+        set(vm, array, index, Type::Short, word)?
+    }),
+    native!("setInt", |vm, array: Ref, index: i32, word: u64| {
+        set(vm, array, index, Type::Int, word)?
+    }),
+    native!("setLong", |vm, array: Ref, index: i32, word: u64| {
+        set(vm, array, index, Type::Long, word)?
+    }),
+    native!("setFloat", |vm, array: Ref, index: i32, word: u64| {
+        set(vm, array, index, Type::Float, word)?
+    }),
+    native!("setDouble", |vm, array: Ref, index: i32, word: u64| {
+        set(vm, array, index, Type::Double, word)?
+    }),
 ];
 
 fn illegal(vm: &mut Vm, message: &str) -> Unwind {
