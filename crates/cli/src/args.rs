@@ -34,6 +34,11 @@ pub(crate) struct Common {
 }
 
 impl Common {
+    pub(crate) fn has_second_thread(&self) -> bool {
+        let threads = self.threads.or_else(|| std::thread::available_parallelism().ok());
+        threads.is_some_and(|threads| threads.get() > 1)
+    }
+
     /// Sizes the thread pool, and names the sources of a program with these inputs.
     pub(crate) fn sources(&self, inputs: &[PathBuf]) -> Sources {
         if let Some(threads) = self.threads {

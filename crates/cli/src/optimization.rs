@@ -90,6 +90,11 @@ impl Optimization {
         Ok(if self.time_passes { optimizer.timed() } else { optimizer })
     }
 
+    /// Whether there is work to do ahead, and nothing printed would show that it was done.
+    pub(crate) fn may_work_ahead(&self, optimizer: &Optimizer) -> bool {
+        !optimizer.plan().is_empty() && self.dump_after.is_empty() && !self.time_passes
+    }
+
     /// Prints what `--time-passes` asks for.
     pub(crate) fn report(&self, optimizer: &Optimizer) {
         let mut out = io::stderr().lock();

@@ -127,6 +127,11 @@ impl<'p> Optimizer<'p> {
         Self { timings: Some(Mutex::default()), ..self }
     }
 
+    /// The program whose bodies it optimizes.
+    pub fn program(&self) -> &'p Program {
+        self.program
+    }
+
     /// The plan that it runs.
     pub fn plan(&self) -> &Plan {
         &self.plan

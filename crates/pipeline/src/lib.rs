@@ -20,6 +20,7 @@ mod call_graph;
 mod compare;
 pub mod evaluate;
 mod load;
+mod lookahead;
 mod pattern;
 mod recorded_input;
 mod run;
@@ -36,6 +37,7 @@ pub use crate::call_graph::{
 };
 pub use crate::compare::{CountedBody, Execution, hottest_methods};
 pub use crate::load::{Loaded, Sources, SourcesError, TextFormat, read_imp};
+pub use crate::lookahead::Lookahead;
 pub use crate::pattern::{MethodPattern, NoMatch};
 pub use crate::recorded_input::RecordedInput;
 pub use crate::run::MainError;

@@ -11,7 +11,7 @@ use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use quadra_interp::{Cause, Clock, Counts, Interpreter, Options};
 use quadra_opt::Level;
-use quadra_pipeline::{Execution, Loaded, Sources};
+use quadra_pipeline::{Execution, Loaded, Lookahead, Sources};
 use serde_json::json;
 
 use crate::args::Common;
@@ -117,13 +117,17 @@ impl Run {
         let page = self.report.as_deref().map(|path| Sink::open(Some(path))).transpose()?;
         let input = RefCell::default();
         let optimizer = self.optimization.optimizer(&loaded.program, self.default_level())?;
+        let lookahead = Lookahead::new(&optimizer);
         let mut interpreter = Interpreter::new(&loaded.program, options)?
-            .with_bodies(|method| optimizer.body(method));
+            .with_bodies(|method| lookahead.body(method));
         if page.is_some() {
             interpreter =
                 interpreter.with_stdin(quadra_pipeline::RecordedInput(std::io::stdin(), &input));
         }
-        let (report, counts, code) = match interpreter.run_main(class, launch.args) {
+        let mut run = || interpreter.run_main(class, launch.args);
+        let works_ahead =
+            self.common.has_second_thread() && self.optimization.may_work_ahead(&optimizer);
+        let (report, counts, code) = match if works_ahead { lookahead.during(run) } else { run() } {
             Ok(outcome) => (outcome.to_string(), outcome.counts, outcome.exit_code() as u8),
             Err(error) if matches!(error.cause, Cause::NoMain(_)) => bail!(error),
             Err(error) => (format!("error: {error}"), error.counts, STOPPED),
@@ -142,6 +146,7 @@ impl Run {
             self.write_report(page, &Execution::of(&loaded.program, &interpreter), &input.take())?;
         }
         abandon(interpreter);
+        abandon(lookahead);
         abandon(optimizer);
         abandon(loaded);
         Ok(code.into())

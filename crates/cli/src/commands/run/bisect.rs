@@ -52,16 +52,17 @@ impl Run {
         let optimizer = trial.restrict(program, optimizer.verifying(true));
         let options =
             Options { max_quads, clock: Clock::Virtual, ..self.options(&loaded, &launch)? };
-        let mut output = Vec::new();
+        let (mut output, mut fault) = (Vec::new(), None);
         let result = Interpreter::new(program, options)?
-            .with_bodies(|method| optimizer.body(method))
+            .with_bodies(|method| optimizer.body(method).inspect_err(|it| fault = Some(it.clone())))
             .with_stdin(io::empty())
             .with_stdout(&mut output)
             .with_stderr(io::sink())
             .run_main(class, launch.args);
         Ok(match result {
             Ok(outcome) => ((output, Some(outcome.exit_code())), outcome.counts.quads),
-            Err(error) if trial.is_plain() => return Err(error.into()),
+            // The verifier names the method and the pass by itself.
+            Err(error) if trial.is_plain() || fault.is_some() => return Err(error.into()),
             Err(error) => ((output, None), error.counts.quads),
         })
     }
