@@ -19,6 +19,8 @@ pub enum Group {
     Programs,
     /// The CPU-bound benchmarks.
     Suite,
+    /// More of that kind, whose profiles no pass was tuned to.
+    Unseen,
     /// One topic each of the JVM and its class library.
     Conformance,
     /// Programs that measure start-up and the collector.
@@ -27,8 +29,8 @@ pub enum Group {
 
 impl Group {
     /// Every group.
-    pub const ALL: [Group; 4] =
-        [Group::Programs, Group::Suite, Group::Conformance, Group::Workloads];
+    pub const ALL: [Group; 5] =
+        [Group::Programs, Group::Suite, Group::Unseen, Group::Conformance, Group::Workloads];
 
     /// The group's programs, sorted by name.
     pub fn programs(self) -> Vec<Program> {
@@ -42,6 +44,7 @@ impl Group {
         workspace().join("testdata/java").join(match self {
             Group::Programs => "programs",
             Group::Suite => "suite",
+            Group::Unseen => "unseen",
             Group::Conformance => "conformance",
             Group::Workloads => "workloads",
         })
