@@ -1,7 +1,7 @@
 //! All that the optimizer takes for granted about the Java class library.
 
 use quadra_ir::{
-    ClassId, Const, FieldId, LoaderId, MethodId, MethodName, MethodRef, Op, Program, QuadId,
+    ClassId, Const, FieldId, Flags, LoaderId, MethodId, MethodName, MethodRef, Op, Program, QuadId,
     Symbol, Type,
 };
 
@@ -13,14 +13,18 @@ pub(crate) fn field_facts(program: &Program, field: FieldId) -> FieldFacts {
     let name = (program.class_name(class), program.text(program.field(field).name));
     let (is_never_null, is_stable) = match name {
         _ if program.class_loader(class) != LoaderId::BOOT => (false, false),
-        ("java/lang/String", "value") => (true, true),
+        ("java/lang/String", "value")
+        | ("java/lang/Integer$IntegerCache" | "java/lang/Long$LongCache", "cache")
+        | ("java/lang/Character$CharacterCache", "cache") => (true, true),
         ("java/lang/String", "coder")
         | ("java/lang/Integer" | "java/lang/Long" | "java/lang/Character", "value")
         | ("java/lang/Float" | "java/lang/Double", "value") => (false, true),
         ("java/lang/AbstractStringBuilder", "value")
         | ("java/util/ArrayList", "elementData")
         | ("java/util/ArrayDeque", "elements") => (true, false),
-        _ => (false, false),
+        // Natives set these, though they are final.
+        ("java/lang/System", _) => (false, false),
+        _ => (false, program.field(field).flags.contains(Flags::STATIC | Flags::FINAL)),
     };
     FieldFacts { is_never_null, is_stable, ..FieldFacts::default() }
 }

@@ -12,25 +12,30 @@ use crate::{Context, PASSES, Pass};
 /// The order of [`Level::Full`]. What is in parentheses runs only if the pass before it changed the
 /// body, or the [condition](CONDITIONS) before it holds.
 const FULL: &str = "
-    inline (
-        if-dispatches (
-            simplify if-small-application ( type-checks scalars loads simplify )
-            inline ( if-small-application ( simplify scalars ( simplify ) inline ) ) ) )
-    simplify blocks type-checks sink-casts
-    boxes ( simplify ) scalars ( simplify scalars ( simplify ) ) inline-boxes ( simplify )
-    class-inits loads ( simplify ) null-checks
-    thread ( simplify )
-    if-loops (
-        fallbacks ( simplify )
-        peel ( simplify class-inits loads simplify null-checks type-checks )
-        if-small-application (
-            constants blocks thread ( simplify ) hoist-loads ( simplify null-checks ) hoist ) )
+    if-run-once ( simplify null-checks )
+    if-repeated (
+        inline (
+            if-dispatches (
+                simplify if-small-application ( type-checks scalars loads simplify )
+                inline ( if-small-application ( simplify scalars ( simplify ) inline ) ) ) )
+        simplify blocks type-checks sink-casts
+        boxes ( simplify ) scalars ( simplify scalars ( simplify ) ) inline-boxes ( simplify )
+        class-inits loads ( simplify ) null-checks
+        thread ( simplify )
+        if-loops (
+            fallbacks ( simplify )
+            peel ( simplify class-inits loads simplify null-checks type-checks )
+            if-small-application (
+                constants blocks thread ( simplify ) hoist-loads ( simplify null-checks ) hoist )
+            version ( null-checks type-checks ) ) )
     ranges dead-stores dead-code layout";
 
 type Condition = fn(&Body, &Context) -> bool;
 
 /// These spare the work of passes that would find little.
-const CONDITIONS: [(&str, Condition); 3] = [
+const CONDITIONS: [(&str, Condition); 5] = [
+    ("if-run-once", runs_once),
+    ("if-repeated", |body, cx| !runs_once(body, cx)),
     ("if-loops", |body, _| has_cycle(body)),
     ("if-small-application", |body, cx| cx.is_in_small_application(body.method())),
     ("if-dispatches", |body, cx| {
@@ -42,6 +47,12 @@ const CONDITIONS: [(&str, Condition); 3] = [
                 )
     }),
 ];
+
+/// Whether the body is a class initializer without loops.
+fn runs_once(body: &Body, cx: &Context) -> bool {
+    cx.program().signature(body.method()).name == cx.program().well_known().clinit
+        && !has_cycle(body)
+}
 
 /// A built-in plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

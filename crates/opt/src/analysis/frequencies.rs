@@ -14,6 +14,8 @@ const WRONG_GUESS: f32 = 0.02;
 const LEAVES_LOOP: f32 = 0.1;
 const REFERENCES_EQUAL: f32 = 0.3;
 const MOST_TRIPS: f32 = 10.0;
+const WIDE_SWITCH: usize = 16;
+const TRIPS_FOR_EACH_CASE: f32 = 4.0;
 const MOST_RUNS: f32 = 1e12;
 
 /// Estimates for one entry to a body, in either form.
@@ -42,9 +44,15 @@ impl Frequencies {
             this.weigh_edges(body, block);
         }
         if has_cycle(body) {
-            for (_, inner) in body.loops().iter() {
+            for (id, inner) in body.loops().iter() {
                 let again = this.spread(body, &inner.blocks);
-                this.blocks[inner.header.index()].trips = 1.0 / (1.0 - again).max(1.0 / MOST_TRIPS);
+                let trips = 1.0 / (1.0 - again).max(1.0 / MOST_TRIPS);
+                // A loop round a wide switch is an interpreter or a scanner, and visits many cases.
+                let own = inner.blocks.iter().filter(|&&it| body.loops().innermost(it) == Some(id));
+                let cases = own.map(|&it| body.cfg().successors(it).len()).max().unwrap_or(0);
+                let is_wide = cases >= WIDE_SWITCH;
+                this.blocks[inner.header.index()].trips =
+                    if is_wide { trips.max(cases as f32 * TRIPS_FOR_EACH_CASE) } else { trips };
             }
         }
         this.spread(body, order);

@@ -1,8 +1,8 @@
 //! Takes the calls for wrongly guessed classes out of loops.
 //!
-//! Such a call leaves the loop, finishes its iteration in a copy, and enters the loop anew. So the
-//! loop itself has no unknown call there, and its guards can be peeled like any other exit. Every
-//! path runs the same quads as before.
+//! Such a call leaves the largest loop around it that is worth copying, finishes its iteration in a
+//! copy, and enters the loop anew. So the loop itself has no unknown call there, and its guards can
+//! be peeled like any other exit. Every path runs the same quads as before.
 
 use quadra_ir::{BlockId, Body, EntityRef, Loop, Op};
 
@@ -18,20 +18,18 @@ pub(crate) fn run(body: &mut Body, _: &Context) -> bool {
         return false;
     }
     let (loops, mut budget) = (body.loops(), Budget::of(body));
-    let mut holds_a_chosen_loop = vec![false; loops.iter().count()];
+    let mut is_chosen = vec![false; loops.iter().count()];
     let mut chosen = Vec::new();
-    for (id, it) in loops.iter() {
-        let own = it.blocks.iter().filter(|&&block| loops.innermost(block) == Some(id));
-        let guards = own.filter_map(|&block| Some((block, fallback(body, block)?)));
+    for (id, it) in loops.iter().rev() {
+        let size = size(body, &it.blocks);
+        if size > LARGEST_LOOP || loops.around(it.header).any(|outer| is_chosen[outer.index()]) {
+            continue;
+        }
+        let guards = it.blocks.iter().filter_map(|&block| Some((block, fallback(body, block)?)));
         let guards: Vec<_> =
             guards.filter(|guard| loops.contains(id, guard.1) && guard.1 != it.header).collect();
-        let size = size(body, &it.blocks);
-        if !guards.is_empty()
-            && !holds_a_chosen_loop[id.index()]
-            && size <= LARGEST_LOOP
-            && budget.spend(size)
-        {
-            loops.around(it.header).for_each(|outer| holds_a_chosen_loop[outer.index()] = true);
+        if !guards.is_empty() && budget.spend(size) {
+            is_chosen[id.index()] = true;
             chosen.push((it.clone(), guards));
         }
     }

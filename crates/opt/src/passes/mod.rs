@@ -21,6 +21,7 @@ mod simplify;
 mod sink_casts;
 mod thread;
 mod type_checks;
+mod version;
 
 use quadra_ir::Form;
 
@@ -51,6 +52,7 @@ pub static PASSES: &[Pass] = &[
     Pass::built_in("thread", SSA, thread::run),
     Pass::built_in("fallbacks", SSA, fallbacks::run),
     Pass::built_in("peel", SSA, peel::run),
+    Pass::built_in("version", SSA, version::run),
     Pass::built_in("hoist", SSA, hoist::run),
     Pass::built_in("layout", EITHER, layout::run),
 ];

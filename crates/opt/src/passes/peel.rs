@@ -3,7 +3,8 @@
 //!
 //! Unlike hoisting, this moves nothing: every path runs the same quads in the same order.
 
-use quadra_ir::{BlockId, Body, Effects, EntityRef, Loop, LoopId, Op, Operand};
+use quadra_alias::Exit;
+use quadra_ir::{BlockId, Body, Effects, EntityRef, Loop, LoopId, Op, Operand, QuadId};
 
 use super::growth::{Budget, size};
 use crate::Context;
@@ -14,6 +15,8 @@ const LARGEST_LOOP: usize = 400;
 /// The most quads that are copied for each one saved in an iteration.
 const COPIED_FOR_EACH_SAVED: usize = 30;
 const FEWEST_TRIPS: f32 = 2.0;
+/// A loop that is seldom reached is not worth its copy.
+const FEWEST_RUNS: f32 = 0.5;
 
 pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
     if !has_cycle(body) {
@@ -23,8 +26,10 @@ pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
     let (loops, effects) = (body.loops().clone(), QuadEffects::new(body, cx));
     let mut is_invariant = vec![None; body.reg_bound()];
     let saving = |(id, it): (LoopId, &Loop)| match frequencies.trips(it.header) >= FEWEST_TRIPS {
-        true if size(body, &it.blocks) <= LARGEST_LOOP => {
-            saving(body, id, (&definitions, &effects), &mut is_invariant)
+        true if size(body, &it.blocks) <= LARGEST_LOOP
+            && frequencies.of(it.header) >= FEWEST_RUNS =>
+        {
+            saving(body, cx, id, (&definitions, &effects), &mut is_invariant)
         }
         _ => 0,
     };
@@ -58,6 +63,7 @@ pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
 /// About how many quads that every iteration runs would go.
 fn saving(
     body: &Body,
+    cx: &Context,
     id: LoopId,
     (definitions, effects): (&Definitions, &QuadEffects),
     invariant_in: &mut [Option<LoopId>],
@@ -66,8 +72,13 @@ fn saving(
     let always_runs =
         |block: &&BlockId| this.latches.iter().all(|&it| body.dominators().dominates(**block, it));
     let spine = this.blocks.iter().filter(always_runs).flat_map(|&block| &body[block].quads);
-    let clobbers = |op: &Op| op.own_effects().intersects(Effects::CALLS | Effects::SYNCHRONIZES);
-    let keeps_loads = !spine.clone().any(|&quad| clobbers(&body[quad].op));
+    let accesses = cx.aliasing().accesses(body);
+    let is_thorough = cx.is_in_small_application(body.method());
+    let clobbers = |quad: QuadId| {
+        body[quad].op.own_effects().intersects(Effects::CALLS | Effects::SYNCHRONIZES)
+            && (!is_thorough || accesses.summary(quad, Exit::Normal).is_opaque())
+    };
+    let keeps_loads = !spine.clone().any(|&quad| clobbers(quad));
     let mut saved = 0;
     for &quad in spine {
         let (op, mut is_invariant) = (&body[quad].op, true);
@@ -84,7 +95,7 @@ fn saving(
         is_invariant &= own.is_empty()
             || own == Effects::THROWS
             || own == Effects::JUMPS
-            || own == Effects::READS && keeps_loads;
+            || own == Effects::READS && (keeps_loads || cx.facts_of_load(body, quad).is_stable);
         let initializes =
             effects[quad].contains(Effects::INITIALIZES) && !own.contains(Effects::CALLS);
         saved += usize::from(

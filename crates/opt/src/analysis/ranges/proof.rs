@@ -125,17 +125,28 @@ impl<'r> Proof<'r> {
 
     fn by_induction(&mut self, goal: Goal, inputs: &[(BlockId, Operand)], block: BlockId) -> bool {
         let Ranges { body, definitions, points, .. } = *self.ranges;
-        // The target must be the same on every visit to the phi quad that the induction spans.
+        // The target must be the same on every visit to the phi quad that the induction spans, or
+        // be merged beside it.
         let home = goal.target.and_then(|target| definitions.place(target));
+        let twin = home.filter(|home| home.1 == block).and_then(|home| match &body[home.0].op {
+            Op::Phi { inputs } => Some(inputs),
+            _ => None,
+        });
         let is_repeated = |it: &Goal| (it.subject, it.is_upper) == (goal.subject, goal.is_upper);
-        if home.is_some_and(|home| !points.strictly_dominates(home.1, block))
+        if twin.is_none() && home.is_some_and(|home| !points.strictly_dominates(home.1, block))
             || self.assumed.iter().any(|it| is_repeated(it) && it.target == goal.target)
         {
             return false;
         }
         self.assumed.push(goal);
         let is_proved = inputs.iter().all(|&(from, input)| {
-            self.prove(goal.via(self.ranges.sum(input)), points.on_edge(body, from, block))
+            let mut rest = goal.via(self.ranges.sum(input));
+            match twin.and_then(|twin| twin.iter().find(|it| it.0 == from)).map(|it| it.1) {
+                Some(Operand::Const(constant)) if constant.kind() != Kind::Int => return false,
+                Some(target) => rest = rest.flipped().via(self.ranges.sum(target)).flipped(),
+                None => {}
+            }
+            self.prove(rest, points.on_edge(body, from, block))
         });
         self.assumed.pop();
         is_proved

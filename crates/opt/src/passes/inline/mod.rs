@@ -13,7 +13,7 @@ mod targets;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use quadra_ir::{BlockId, Body, CallKind, ClassId, Op, Operand, QuadId};
+use quadra_ir::{BlockId, Body, CallKind, ClassId, EntityRef, Op, Operand, QuadId};
 use rustc_hash::FxHashMap;
 
 use self::policy::Policy;
@@ -28,19 +28,22 @@ pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
     inline(body, cx, false)
 }
 
-/// Inlines only the calls that box a primitive.
+/// Inlines only the calls that box a primitive, and their constructors.
 pub(crate) fn run_on_boxes(body: &mut Body, cx: &Context) -> bool {
     inline(body, cx, true)
 }
 
 fn inline(body: &mut Body, cx: &Context, boxes: bool) -> bool {
+    let old_frames = body.frames().len();
     let is_wanted = |body: &Body, quad: QuadId| {
-        matches!(body[quad].op, Op::Call { .. }) && boxed_value(body, cx, quad).is_some() == boxes
+        let is_in_new_box = || boxes && body[quad].origin.frame.index() >= old_frames;
+        matches!(body[quad].op, Op::Call { .. })
+            && (boxed_value(body, cx, quad).is_some() == boxes || is_in_new_box())
     };
     if !cx.sees_callees || !body.quads().any(|quad| is_wanted(body, quad)) {
         return false;
     }
-    let (frequencies, mut policy) = (Frequencies::new(body), Policy::new(body, cx));
+    let (frequencies, policy) = (Frequencies::new(body), Policy::new(body, cx));
     let mut blocks = body.layout().to_vec();
     let fallbacks: Vec<_> = blocks.iter().filter_map(|&block| fallback(body, block)).collect();
     blocks.retain(|&block| !frequencies.ends_in_throw(block) && !fallbacks.contains(&block));
@@ -49,10 +52,10 @@ fn inline(body: &mut Body, cx: &Context, boxes: bool) -> bool {
     let receivers = Receivers::new(
         body,
         cx,
-        blocks.iter().filter(|it| !boxes && Policy::is_warm(it.1)).copied(),
+        blocks.iter().filter(|it| !boxes && policy.is_warm(it.1)).copied(),
     );
     let mut inliner =
-        Inliner { cx, receivers, pending: BinaryHeap::new(), these: FxHashMap::default() };
+        Inliner { cx, policy, receivers, pending: BinaryHeap::new(), these: FxHashMap::default() };
     blocks.into_iter().for_each(|(block, runs)| inliner.add(block, runs, None));
 
     let mut changed = false;
@@ -61,7 +64,7 @@ fn inline(body: &mut Body, cx: &Context, boxes: bool) -> bool {
         changed |= positions.any(|position| {
             let site = (block, position, f32::from_bits(runs));
             is_wanted(body, body[block].quads[position])
-                && inliner.inline_call(body, &mut policy, site).is_some()
+                && inliner.inline_call(body, site).is_some()
         });
     }
     if changed {
@@ -72,6 +75,7 @@ fn inline(body: &mut Body, cx: &Context, boxes: bool) -> bool {
 
 struct Inliner<'a> {
     cx: &'a Context<'a>,
+    policy: Policy<'a>,
     receivers: Receivers,
     /// The blocks whose calls are still to be looked at, by the bits of how often they run, which
     /// are ordered as the numbers are.
@@ -82,7 +86,7 @@ struct Inliner<'a> {
 
 impl Inliner<'_> {
     fn add(&mut self, block: BlockId, runs: f32, this: Option<(Operand, ClassId)>) {
-        if Policy::is_warm(runs) {
+        if self.policy.is_warm(runs) {
             self.pending.push((runs.to_bits(), Reverse(block)));
             self.these.extend(this.map(|this| (block, this)));
         }
@@ -91,7 +95,6 @@ impl Inliner<'_> {
     fn inline_call(
         &mut self,
         body: &mut Body,
-        policy: &mut Policy,
         (block, position, runs): (BlockId, usize, f32),
     ) -> Option<()> {
         let (call, this) = (body[block].quads[position], self.these.get(&block).copied());
@@ -102,7 +105,10 @@ impl Inliner<'_> {
             self.receivers.dispatch(body, self.cx, call, known)?;
         let runs_each = runs / targets.len() as f32;
         let admitted = |target: Target| {
-            Some((target.class, policy.admit(body, call, target.method, runs_each, is_certain)?))
+            Some((
+                target.class,
+                self.policy.admit(body, call, target.method, runs_each, is_certain)?,
+            ))
         };
         let callees: Vec<_> = targets.into_iter().filter_map(admitted).collect();
         if callees.is_empty() {

@@ -15,31 +15,37 @@ struct Terms {
     own_callee: f32,
     library_callee: f32,
     largest_callee: usize,
+    /// A body that is larger than this may double.
     growth: usize,
+    /// How often a call must run, for each entry to the body, to be looked at.
+    warm: f32,
 }
 
 /// In a small application, much of the code is hot.
-const GENEROUS: Terms =
-    Terms { own_callee: 100.0, library_callee: 24.0, largest_callee: 150, growth: 500 };
+const GENEROUS: Terms = Terms {
+    own_callee: 100.0,
+    library_callee: 24.0,
+    largest_callee: 150,
+    growth: 500,
+    warm: 0.003,
+};
 const FRUGAL: Terms =
-    Terms { own_callee: 16.0, library_callee: 16.0, largest_callee: 40, growth: 120 };
+    Terms { own_callee: 16.0, library_callee: 16.0, largest_callee: 80, growth: 120, warm: 0.1 };
 
 /// A callee of this size takes hardly more room than its call.
 const TINY: usize = 5;
-/// How often a call must run, for each entry to the body, to be looked at.
-const WARM: f32 = 0.003;
 /// A guard gains less.
 const GUARDED: f32 = 0.1;
 /// A loop's own quads dwarf those of the call.
 const LOOP_PENALTY: usize = 3;
-const LARGEST_BODY: usize = 3000;
+const LARGEST_BODY: usize = 8000;
 const DEEPEST: usize = 8;
 /// An initializer runs once, so only its loops matter.
-const INITIALIZER_RUNS: f32 = WARM / 2.0;
+const INITIALIZER_RUNS: f32 = GENEROUS.warm / 2.0;
 
 pub(super) struct Policy<'a> {
     cx: &'a Context<'a>,
-    terms: &'static Terms,
+    terms: Terms,
     size: usize,
     /// The quads that have been inlined, in earlier runs of the pass too.
     grown: usize,
@@ -49,11 +55,14 @@ pub(super) struct Policy<'a> {
 impl<'a> Policy<'a> {
     pub(super) fn new(body: &Body, cx: &'a Context) -> Self {
         let program = cx.program();
+        let size = body.quad_count();
+        let grown = body.quads().filter(|&quad| body.origin_method(quad) != body.method()).count();
+        let terms = if cx.is_in_small_application(body.method()) { GENEROUS } else { FRUGAL };
         Self {
             cx,
-            terms: if cx.is_in_small_application(body.method()) { &GENEROUS } else { &FRUGAL },
-            size: body.quad_count(),
-            grown: body.quads().filter(|&quad| body.origin_method(quad) != body.method()).count(),
+            terms: Terms { growth: terms.growth.max(size - grown), ..terms },
+            size,
+            grown,
             is_initializer: program.signature(body.method()).name == program.well_known().clinit,
         }
     }
@@ -63,8 +72,8 @@ impl<'a> Policy<'a> {
     }
 
     /// Whether any call that runs this often could be inlined.
-    pub(super) fn is_warm(runs: f32) -> bool {
-        runs >= WARM
+    pub(super) fn is_warm(&self, runs: f32) -> bool {
+        runs >= self.terms.warm
     }
 
     pub(super) fn is_worth_a_guard(runs: f32) -> bool {
