@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: every figure is of a whole process, taken beside what it is compared to.
 
+mod commands;
 mod footprint;
 mod java_base;
 mod levels;
@@ -49,6 +50,8 @@ enum Section {
     Lifting,
     /// The alias and call resolution analyses, on the suite and the applications
     Study,
+    /// Each command on a small input, a large one and one about ten times larger
+    Commands,
     /// The crates' criterion benchmarks
     Criterion,
 }
@@ -65,6 +68,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Section::JavaBase => java_base::measure(args)?,
             Section::Lifting => lifting::measure(args.meter)?,
             Section::Study => study::tables(args)?,
+            Section::Commands => commands::measure(args)?,
             Section::Criterion => criterion()?,
         }
     }

@@ -101,14 +101,11 @@ impl<'a> LoadCounter<'a> {
                 _ => &mut causes.other,
             } += 1;
             self.run.redundant += 1;
-            let hot =
-                self.sites.entry((site.method(), offset)).or_insert_with(|| {
-                    HotLoad {
-                        place: Place::of(self.program, site.body, site.quad),
-                        redundant: 0,
-                        revisited: 0,
-                    }
-                });
+            let hot = self.sites.entry((site.method(), offset)).or_insert_with(|| HotLoad {
+                place: Place::of(self.program, site.body, site.quad),
+                redundant: 0,
+                revisited: 0,
+            });
             hot.redundant += 1;
             hot.revisited += u64::from(is_revisit);
         }
