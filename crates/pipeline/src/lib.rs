@@ -35,7 +35,7 @@ pub use crate::call_graph::{
     Build, BuildError, DeadCode, DeleteError, GraphRequest, Impact, Project, RootChoice, Roots,
     RootsError, Update,
 };
-pub use crate::compare::{CountedBody, Execution, hottest_methods};
+pub use crate::compare::{CountedCode, Execution};
 pub use crate::load::{Loaded, Sources, SourcesError, TextFormat, read_imp};
 pub use crate::lookahead::Lookahead;
 pub use crate::pattern::{MethodPattern, NoMatch};

@@ -8,11 +8,12 @@ use clap::Args;
 use quadra_ir::text::Printer;
 use quadra_ir::{Body, LoadError, Program, QuadId, verify};
 use quadra_opt::Level;
+use serde::Serialize;
 
 use super::each_method::{EachMethod, Format, Part};
 use crate::args::{Common, Inputs, Report};
 use crate::optimization::Optimization;
-use crate::output::{Picture, add_blocks, blocks_json};
+use crate::output::{MethodJson, Picture, add_blocks};
 use crate::session::{Session, abandon};
 
 /// Print methods as quads
@@ -82,10 +83,9 @@ impl Lift {
                 Part::Text(printer.body_with(|quad, out| *out += &line(quad, with_origins)))
             }
             Format::Json => {
-                let json = blocks_json(program, (body, &printer), |quad, object| {
-                    reason(quad).inspect(|&reason| object["stays_because"] = reason.into());
-                });
-                Part::Text(json.to_string())
+                let explained =
+                    |quad| reason(quad).map(|stays_because| Explained { stays_because });
+                Part::Text(MethodJson::new(program, (body, &printer), explained).text())
             }
             Format::Dot | Format::Svg => {
                 let mut picture = Picture::default();
@@ -94,4 +94,9 @@ impl Lift {
             }
         }
     }
+}
+
+#[derive(Serialize)]
+struct Explained<'a> {
+    stays_because: &'a str,
 }

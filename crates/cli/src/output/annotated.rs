@@ -4,9 +4,8 @@ use quadra_ir::text::Printer;
 use quadra_ir::{Body, EntityRef, Program, QuadId};
 use quadra_pipeline::{FactList, Facts};
 use serde::{Serialize, Serializer};
-use serde_json::Value;
 
-use super::{Picture, add_blocks, blocks_json};
+use super::{MethodJson, Picture, add_blocks};
 
 pub(crate) struct Annotated<'a> {
     pub(crate) program: &'a Program,
@@ -32,26 +31,14 @@ impl Annotated<'_> {
         picture
     }
 
-    /// The object that `lift` writes, with the facts added as it is written: there can be too many
-    /// to make a `Value` of each.
+    /// The object that `lift` writes, with the facts.
     pub(crate) fn json(&self) -> String {
-        let mut rest = blocks_json(self.program, (self.body, &self.printer), |_, _| {});
-        if let Some(redundant) = &self.redundant {
-            rest["redundant"] = redundant.iter().map(|id| id.index()).collect();
-        }
-        let quad = |(rest, &id): (Value, &QuadId)| {
-            let [before, after] =
-                [self.facts.before(id), self.facts.after(id)].map(|it| it.map(Texts));
-            QuadJson { rest, before, after }
-        };
-        let blocks =
-            take_list(&mut rest, "blocks").zip(self.body.layout()).map(|(mut rest, &block)| {
-                let quads =
-                    take_list(&mut rest, "quads").zip(&self.body[block].quads).map(quad).collect();
-                BlockJson { rest, quads }
-            });
-        let method = MethodJson { blocks: blocks.collect(), rest };
-        serde_json::to_string(&method).expect("every key is text")
+        let mut json = MethodJson::new(self.program, (self.body, &self.printer), |quad| Around {
+            before: self.facts.before(quad).map(Texts),
+            after: self.facts.after(quad).map(Texts),
+        });
+        json.redundant = self.redundant.as_ref().map(|it| it.iter().map(|id| id.index()).collect());
+        json.text()
     }
 
     /// Three lines for each fact.
@@ -83,23 +70,7 @@ impl Annotated<'_> {
 }
 
 #[derive(Serialize)]
-struct MethodJson<'f> {
-    #[serde(flatten)]
-    rest: Value,
-    blocks: Vec<BlockJson<'f>>,
-}
-
-#[derive(Serialize)]
-struct BlockJson<'f> {
-    #[serde(flatten)]
-    rest: Value,
-    quads: Vec<QuadJson<'f>>,
-}
-
-#[derive(Serialize)]
-struct QuadJson<'f> {
-    #[serde(flatten)]
-    rest: Value,
+struct Around<'f> {
     before: Option<Texts<'f>>,
     after: Option<Texts<'f>>,
 }
@@ -109,12 +80,5 @@ struct Texts<'f>(FactList<'f>);
 impl Serialize for Texts<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0.iter().map(|(_, text)| text))
-    }
-}
-
-fn take_list(object: &mut Value, key: &str) -> std::vec::IntoIter<Value> {
-    match object.as_object_mut().and_then(|object| object.shift_remove(key)) {
-        Some(Value::Array(items)) => items.into_iter(),
-        _ => unreachable!("a method's JSON has a list of {key}"),
     }
 }

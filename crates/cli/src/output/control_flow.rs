@@ -1,8 +1,7 @@
-//! A body's blocks and edges, as a picture or as JSON.
+//! A body's blocks and edges, as a picture.
 
 use quadra_ir::text::Printer;
 use quadra_ir::{Body, EdgeKind, EntityRef, Op, Program, QuadId};
-use serde_json::{Value, json};
 
 use super::{Arrow, Picture};
 
@@ -38,47 +37,4 @@ pub(crate) fn add_blocks(
             picture.add_arrow(boxes[block.index()], boxes[edge.to.index()], arrow);
         });
     }
-}
-
-/// A method as one JSON object. `annotate` may add to each quad's object.
-pub(crate) fn blocks_json(
-    program: &Program,
-    (body, printer): (&Body, &Printer),
-    mut annotate: impl FnMut(QuadId, &mut Value),
-) -> Value {
-    let mut quad_json = |id: QuadId| {
-        let quad = &body[id];
-        let mut uses = Vec::new();
-        quad.op.for_each_use(|reg| uses.push(printer.reg(reg)));
-        let mut value = json!({
-            "id": id.index(),
-            "text": printer.quad(id),
-            "result": quad.result.map(|reg| printer.reg(reg)),
-            "uses": uses,
-            "offset": quad.origin.offset,
-            "line": quad.origin.line(),
-        });
-        if body.frame(quad.origin.frame).call.is_some() {
-            value["inlined_from"] = program.show_method(body.origin_method(id)).into();
-        }
-        annotate(id, &mut value);
-        value
-    };
-    let blocks = body.layout().iter().map(|&block| {
-        let (mut successors, mut handlers) = (Vec::new(), Vec::new());
-        body.for_each_edge(block, |edge| match edge.kind {
-            EdgeKind::Exception(class) => handlers.push(json!({
-                "class": class.map(|it| program.show_class_ref(it)),
-                "target": printer.block(edge.to),
-            })),
-            _ => successors.push(printer.block(edge.to)),
-        });
-        let quads: Vec<_> = body[block].quads.iter().map(|&id| quad_json(id)).collect();
-        json!({"label": printer.block(block), "quads": quads, "successors": successors, "handlers": handlers})
-    });
-    json!({
-        "method": program.show_method(body.method()),
-        "parameters": body.params().iter().map(|&reg| printer.reg(reg)).collect::<Vec<_>>(),
-        "blocks": blocks.collect::<Vec<_>>(),
-    })
 }

@@ -3,6 +3,7 @@
 mod annotated;
 mod control_flow;
 pub(crate) mod evaluation;
+mod method_json;
 mod picture;
 mod profile;
 mod report;
@@ -10,7 +11,8 @@ mod sink;
 mod slices;
 
 pub(crate) use self::annotated::Annotated;
-pub(crate) use self::control_flow::{add_blocks, blocks_json};
+pub(crate) use self::control_flow::add_blocks;
+pub(crate) use self::method_json::MethodJson;
 pub(crate) use self::picture::{Arrow, Picture};
 pub(crate) use self::profile::ProfileFiles;
 pub(crate) use self::report::ReportPage;

@@ -2,11 +2,11 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use quadra_interp::Counts;
-use quadra_ir::QuadId;
 use quadra_ir::text::{Printer, printable};
-use quadra_pipeline::{Execution, hottest_methods};
+use quadra_ir::{BlockId, QuadId};
+use quadra_pipeline::Execution;
 
-const METHODS_SHOWN: usize = 40;
+const METHODS_SHOWN: usize = 30;
 /// Past this many quads, a body's blocks that never ran are left out.
 const QUADS_SHOWN: usize = 200;
 
@@ -21,7 +21,8 @@ pub(crate) struct ReportPage<'a> {
 impl ReportPage<'_> {
     /// One page that needs no other file and no script.
     pub(crate) fn html(&self) -> String {
-        let methods = hottest_methods(&[self.before, self.after], METHODS_SHOWN);
+        let mut methods = self.before.hottest_methods();
+        methods.truncate(METHODS_SHOWN);
         let title = format!("Quadra: {}", printable(self.command));
         let page = html! {
             (DOCTYPE)
@@ -97,16 +98,20 @@ impl ReportPage<'_> {
 
 /// `later` is the run by which to mark the checks.
 fn side(heading: &str, method: &str, run: &Execution, later: Option<&Execution>) -> Markup {
-    let Some(counted) = run.body(method) else {
-        return html! { div { h4 { (heading) } p.note { "Never called: its calls were inlined or removed." } } };
+    let Some(code) = run.code(method) else {
+        return html! { div { h4 { (heading) ": 0" } p.note { "None of its quads is left to run." } } };
     };
-    let (body, printer) = (&counted.body, Printer::new(run.program, &counted.body));
-    let is_short = body.quad_count() <= QUADS_SHOWN;
-    let ran = |quad: &QuadId| counted.times(*quad) > 0;
-    let shown: Vec<_> =
-        body.layout().iter().filter(|&&it| is_short || body[it].quads.iter().any(ran)).collect();
+    let (body, printer) = (code.body, Printer::new(run.program, code.body));
+    let mut blocks = body.layout().to_vec();
+    blocks.retain(|&block| code.quads(block).next().is_some());
+    let is_short = blocks.iter().flat_map(|&block| code.quads(block)).count() <= QUADS_SHOWN;
+    let has_run = |block: BlockId| code.quads(block).any(|quad| code.times(quad) > 0);
+    let (shown, idle): (Vec<_>, Vec<_>) =
+        blocks.into_iter().partition(|&it| is_short || has_run(it));
+    let has_inlined =
+        shown.iter().flat_map(|&it| code.quads(it)).any(|it| body.origin_method(it) != code.method);
     let row = |quad: QuadId| {
-        let (times, line) = (counted.times(quad), printer.line(quad));
+        let (times, line) = (code.times(quad), printer.line(quad));
         html! {
             tr.idle[times == 0] {
                 td { (grouped(times)) }
@@ -122,16 +127,17 @@ fn side(heading: &str, method: &str, run: &Execution, later: Option<&Execution>)
     };
     html! {
         div {
-            h4 { (heading) ": " (grouped(counted.total())) @if body.frames().len() > 1 { ", with what is inlined" } }
+            h4 { (heading) ": " (grouped(code.total())) @if has_inlined { ", with what it calls inlined" } }
+            @if body.method() != code.method {
+                p.note.name { "Inlined, above all in " (run.program.show_method(body.method())) }
+            }
             table.quads {
-                @for &&block in &shown {
+                @for &block in &shown {
                     tr { td {} th.name { (printer.block(block)) ":" } }
-                    @for &quad in &body[block].quads { (row(quad)) }
+                    @for quad in code.quads(block) { (row(quad)) }
                 }
             }
-            @if shown.len() < body.layout().len() {
-                p.note { (body.layout().len() - shown.len()) " blocks that never ran are left out." }
-            }
+            @if !idle.is_empty() { p.note { (idle.len()) " blocks that never ran are left out." } }
         }
     }
 }

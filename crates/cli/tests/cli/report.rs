@@ -36,6 +36,26 @@ fn both_runs_get_the_input_and_removed_checks_are_struck() {
 }
 
 #[test]
+fn an_inlined_method_is_shown_where_it_ran() {
+    let source = "class Cubes {
+        static int cube(int n) { return n * n * n; }
+        public static void main(String[] args) {
+            int sum = 0;
+            for (int i = Integer.parseInt(args[0]); i > 0; i--) sum += cube(i);
+            System.out.println(sum);
+        } }";
+    let (classes, folder) = (compile_class("Cubes", source), tempfile::tempdir().unwrap());
+    let args = ["run", "--report", "page.html", "-cp", classes.to_str().unwrap(), "Cubes", "9000"];
+    assert_eq!(quadra(folder.path(), &args).code, 0);
+    let page = read_to_string(folder.path().join("page.html")).unwrap();
+    let cube = page.split("<h3").find(|it| it.contains(">Cubes.cube(I)I</h3>")).unwrap();
+    // Two multiplications are left of three quads.
+    for expected in ["Before: 27,000", "After: 18,000", "Inlined, above all in Cubes.main("] {
+        assert!(cube.contains(expected), "{cube}");
+    }
+}
+
+#[test]
 fn names_stay_text() {
     let folder = folder_with("names.quads", HOSTILE_NAMES);
     let ran = quadra(folder.path(), &["run", "--report", "page.html", "names.quads", "<i>"]);
