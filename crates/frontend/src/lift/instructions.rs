@@ -34,9 +34,7 @@ impl Lifter<'_> {
                 let value = self.pop(kind)?;
                 self.draft.define(op.result_kind(kind).unwrap_or(kind), Op::Unary { op, value })
             }
-            Instruction::New(index) => {
-                self.draft.define(Kind::Ref, Op::New { class: constants.class_ref(index)? })
-            }
+            Instruction::New(index) => self.new_object(index)?,
             Instruction::NewPrimitiveArray(letter) => {
                 self.new_array(Type::from_letter(letter).unwrap_or(Type::Int))?
             }
@@ -166,6 +164,14 @@ impl Lifter<'_> {
         let value = kind.map(|kind| self.pop(kind)).transpose()?;
         self.draft.emit(Op::Return { value });
         Ok(())
+    }
+
+    fn new_object(&mut self, index: u16) -> Parsed<Operand> {
+        let (class, program) = (self.subject.constants.class_ref(index)?, self.draft.program);
+        if program.text(program.class_ref_name(class)).starts_with('[') {
+            return Err(malformed!("`new` names an array class"));
+        }
+        Ok(self.draft.define(Kind::Ref, Op::New { class }))
     }
 
     fn new_array(&mut self, component: Type) -> Parsed<Operand> {

@@ -49,6 +49,26 @@ fn wrong_bytecode_is_refused() {
 }
 
 #[test]
+fn an_allocation_must_fit_its_class() {
+    let cases: [(&str, u8, &[u8], &str); 3] = [
+        ("[I", 187, &[], "`new` names an array class"),
+        ("A", 197, &[1], "1 dimensions of a class that has 0"),
+        (&format!("{}I", "[".repeat(255)), 189, &[], "more dimensions than a JVM allows"),
+    ];
+    for (name, opcode, rest, reason) in cases {
+        let mut class = ClassWriter::new("A", OBJECT);
+        let index = class.class(name).to_be_bytes();
+        class.method(
+            "run",
+            "()V",
+            0,
+            &Code::of(&[&[4, opcode][..], &index, rest, &[177]].concat()),
+        );
+        assert_refused(&class.bytes(), reason);
+    }
+}
+
+#[test]
 fn errors_name_file_class_and_method_and_the_rest_goes_on() {
     let scratch = Scratch::new();
     let entries = [
