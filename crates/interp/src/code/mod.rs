@@ -75,6 +75,8 @@ pub(crate) struct Lowered {
 pub(crate) struct Span {
     pub positions: Range<u32>,
     pub role: Role,
+    /// The slot whose word the next instruction may take for the latest result.
+    pub latest: Option<Slot>,
     pub target: Cell<Target>,
 }
 

@@ -4,26 +4,29 @@ use quadra_ir::BinaryOp::{self, *};
 use quadra_ir::UnaryOp::{self, *};
 use quadra_ir::{Const, Kind};
 
+use super::Mode::{self, Constant, InSlot, Latest};
 use super::{Instr, OrSlow, Slot, Source, handler, specialize};
 use crate::word::Word;
 
 pub(crate) fn copy(to: Slot, from: Source) -> Instr {
     let (b, x) = from.split();
-    let run = specialize!(CONSTANT = from.is_constant() => handler!(|cpu| {
+    let run = specialize!(MODE: Mode = from.mode(), [InSlot, Constant] => handler!(|cpu| {
         let Instr { b, x, .. } = cpu.instr();
-        cpu.result(cpu.operand::<u64>(CONSTANT, b, x))
+        cpu.result(cpu.operand::<u64>(MODE, b, x))
     }));
     Instr { a: to, b, x, ..Instr::new(run) }
 }
 
-/// `op` must apply to `kind`.
-pub(crate) fn unary(op: UnaryOp, kind: Kind, to: Slot, from: Slot) -> Instr {
+/// `op` must apply to `kind`, and the operand be no constant.
+pub(crate) fn unary(op: UnaryOp, kind: Kind, to: Slot, from: Source) -> Instr {
     macro_rules! on {
         ($ty:ty, $ops:tt) => {
-            specialize!(OP: UnaryOp = op, $ops => handler!(|cpu| {
-                let value = Const::from(cpu.get::<$ty>(cpu.instr().b));
-                cpu.result(OP.fold(value).and_then(number_word).or_slow()?)
-            }))
+            specialize!(OP: UnaryOp = op, $ops => specialize!(MODE: Mode = from.mode(), [InSlot, Latest] =>
+                handler!(|cpu| {
+                    let value = Const::from(cpu.operand::<$ty>(MODE, cpu.instr().b, 0));
+                    cpu.result(OP.fold(value).and_then(number_word).or_slow()?)
+                })
+            ))
         };
     }
     let run = match kind {
@@ -34,21 +37,25 @@ pub(crate) fn unary(op: UnaryOp, kind: Kind, to: Slot, from: Slot) -> Instr {
             on!(i32, [Neg, ToLong, ToFloat, ToDouble, ToByte, ToChar, ToShort])
         }
     };
-    Instr { a: to, b: from, ..Instr::new(run) }
+    Instr { a: to, b: from.split().0, ..Instr::new(run) }
 }
 
-/// `op` must apply to `kind`, and one operand at most be a constant. A zero divisor is left to the
-/// slow path.
+/// `op` must apply to `kind`, and the operands' modes be among those listed.
+/// A zero divisor is left to the slow path.
 pub(crate) fn binary(op: BinaryOp, kind: Kind, to: Slot, lhs: Source, rhs: Source) -> Instr {
-    let constants = (lhs.is_constant(), rhs.is_constant());
+    let modes = (lhs.mode(), rhs.mode());
     macro_rules! on {
         ($ty:ty, $ops:tt, |$a:ident, $b:ident| $result:expr) => {
             specialize!(OP: BinaryOp = op, $ops => specialize!(
-                CONSTANT: (bool, bool) = constants, [(false, false), (false, true), (true, false)] =>
+                MODES: (Mode, Mode) = modes,
+                [
+                    (InSlot, InSlot), (InSlot, Constant), (InSlot, Latest),
+                    (Latest, InSlot), (Latest, Constant), (Constant, InSlot)
+                ] =>
                 handler!(|cpu| {
                     let Instr { b, c, x, .. } = cpu.instr();
-                    let $a: $ty = cpu.operand(CONSTANT.0, b, x);
-                    let $b: $ty = cpu.operand(CONSTANT.1, c, x);
+                    let $a: $ty = cpu.operand(MODES.0, b, x);
+                    let $b: $ty = cpu.operand(MODES.1, c, x);
                     cpu.result($result)
                 })
             ))

@@ -3,6 +3,7 @@
 
 use quadra_ir::{CallKind, MethodId};
 
+use super::Mode::{self, Constant, InSlot};
 use super::raw::Cpu;
 use super::{Cache, CodeRef, Entry, Frame, Handler, Instr, OrSlow, Slot, Slow, Source, Step};
 use super::{handler, specialize};
@@ -32,6 +33,8 @@ impl Cpu<'_, '_> {
         self.pass(caller, b, 1, count);
         self.pass(caller, c, 2, count);
         self.pass(caller, d, 3, count);
+        // That frees its machine register for this handler.
+        self.latest = 0;
         self.pay(cost)
     }
 
@@ -51,6 +54,7 @@ impl Cpu<'_, '_> {
     /// Ends a call that needed no frame.
     #[inline(always)]
     fn answer(&mut self, value: impl Word) -> Step {
+        self.latest = value.to_word();
         self.frame.set(self.instr().y, value);
         self.next()
     }
@@ -171,9 +175,10 @@ pub(crate) fn link_inline(instr: Instr, class: &str, name: &str) -> Option<Instr
 
 pub(crate) fn return_value(value: Source) -> Instr {
     let (a, x) = value.split();
-    let run = specialize!(CONSTANT = value.is_constant() => handler!(|cpu| {
+    let run = specialize!(MODE: Mode = value.mode(), [InSlot, Constant] => handler!(|cpu| {
         let Instr { a, x, .. } = cpu.instr();
-        (cpu.frame, cpu.pc) = cpu.frame.finish(Some(cpu.operand(CONSTANT, a, x)));
+        cpu.latest = cpu.operand(MODE, a, x);
+        (cpu.frame, cpu.pc) = cpu.frame.finish(Some(cpu.latest));
         Ok(())
     }));
     Instr { a, x, ..Instr::new(run) }

@@ -3,6 +3,7 @@
 use quadra_ir::Cond::{self, *};
 use quadra_ir::Kind;
 
+use super::Mode::{self, Constant, InSlot, Latest};
 use super::{Instr, OrSlow, Slot, Source, handler, specialize};
 use crate::word::Word;
 
@@ -29,18 +30,23 @@ pub(crate) fn fits_branch(kind: Kind, word: u64) -> bool {
     }
 }
 
-/// Jumps if `a cond b`, or `a cond key`. `cond` must apply to `kind`.
-pub(crate) fn branch(cond: Cond, kind: Kind, lhs: Slot, rhs: Source) -> Instr {
+/// Jumps if `a cond b`, or `a cond key`. `cond` must apply to `kind`. Only `lhs` can be the
+/// latest result, and only `rhs` a constant.
+pub(crate) fn branch(cond: Cond, kind: Kind, lhs: Source, rhs: Source) -> Instr {
+    let modes = (lhs.mode(), rhs.mode());
     macro_rules! on {
         ($ty:ty, $narrow:ty, $conds:tt) => {
-            specialize!(COND: Cond = cond, $conds => specialize!(CONSTANT = rhs.is_constant() => {
+            specialize!(COND: Cond = cond, $conds => specialize!(
+                MODES: (Mode, Mode) = modes,
+                [(InSlot, InSlot), (InSlot, Constant), (Latest, InSlot), (Latest, Constant)] =>
                 handler!(|cpu| {
                     let instr = cpu.instr();
                     let constant = <$ty>::from(<$narrow>::from_word(instr.key().to_word()));
-                    let rhs = if CONSTANT { constant } else { cpu.get(instr.b) };
-                    if COND.holds(cpu.get(instr.a), rhs) { cpu.jump() } else { cpu.next() }
+                    let lhs: $ty = cpu.operand(MODES.0, instr.a, 0);
+                    let rhs = cpu.operand(MODES.1, instr.b, constant.to_word());
+                    if COND.holds(lhs, rhs) { cpu.jump() } else { cpu.next() }
                 })
-            }))
+            ))
         };
     }
     let run = match kind {
@@ -51,7 +57,7 @@ pub(crate) fn branch(cond: Cond, kind: Kind, lhs: Slot, rhs: Source) -> Instr {
     };
     let (b, word) = rhs.split();
     let key = if kind == Kind::Double { (f64::from_word(word) as f32).to_word() } else { word };
-    Instr { a: lhs, b, ..Instr::new(run) }.with_key(key as i32)
+    Instr { a: lhs.split().0, b, ..Instr::new(run) }.with_key(key as i32)
 }
 
 /// Takes one of the `count` gotos that follow, for the keys from `first` on, or else the next.

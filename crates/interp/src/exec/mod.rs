@@ -19,7 +19,7 @@ use crate::vm::Vm;
 pub(crate) type Slot = u16;
 
 /// Runs the instruction at `pc`. The arguments are the machine's registers; see [`raw::Cpu`].
-pub(crate) type Handler = fn(Pc, Frame, raw::Memory, i64, &mut Vm) -> Exit;
+pub(crate) type Handler = fn(Pc, Frame, raw::Memory, i64, &mut Vm, u64) -> Exit;
 
 /// One instruction. Each handler's constructor says what the operands mean.
 #[derive(Clone, Copy)]
@@ -78,18 +78,34 @@ pub(crate) enum Exit {
 pub(crate) enum Source {
     Slot(Slot),
     Word(u64),
+    /// The latest result, which is still in a machine register. Waiting for it to come back from
+    /// its slot would take longer than most instructions do.
+    Latest,
+}
+
+/// The kind of a [`Source`], which handlers are specialized for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Mode {
+    InSlot,
+    Constant,
+    Latest,
 }
 
 impl Source {
-    fn is_constant(self) -> bool {
-        matches!(self, Self::Word(_))
+    fn mode(self) -> Mode {
+        match self {
+            Self::Slot(_) => Mode::InSlot,
+            Self::Word(_) => Mode::Constant,
+            Self::Latest => Mode::Latest,
+        }
     }
 
-    /// The slot and the word, one of which is unused.
+    /// The slot and the word, of which one at most is used.
     fn split(self) -> (Slot, u64) {
         match self {
             Self::Slot(slot) => (slot, 0),
             Self::Word(word) => (0, word),
+            Self::Latest => (0, 0),
         }
     }
 }
@@ -131,14 +147,15 @@ macro_rules! handler {
     (|$cpu:ident| $body:expr) => {{
         use $crate::exec::raw::{Cpu, Memory};
         use $crate::exec::{Exit, Frame, Handler, Pc, Step};
+        use $crate::vm::Vm;
 
         #[inline(always)]
         fn step($cpu: &mut Cpu) -> Step {
             $body
         }
 
-        fn run(pc: Pc, frame: Frame, memory: Memory, fuel: i64, vm: &mut $crate::vm::Vm) -> Exit {
-            let mut cpu = Cpu { pc, frame, memory, fuel, vm };
+        fn run(pc: Pc, frame: Frame, memory: Memory, fuel: i64, vm: &mut Vm, latest: u64) -> Exit {
+            let mut cpu = Cpu { pc, frame, memory, fuel, vm, latest };
             match step(&mut cpu) {
                 Ok(()) => cpu.dispatch(),
                 Err(exit) => cpu.leave(exit),
@@ -162,13 +179,7 @@ macro_rules! specialize {
         }
     }};
     ($name:ident = $value:expr => $body:expr) => {
-        if $value {
-            const $name: bool = true;
-            $body
-        } else {
-            const $name: bool = false;
-            $body
-        }
+        specialize!($name: bool = $value, [false, true] => $body)
     };
 }
 use specialize;

@@ -22,9 +22,9 @@ use std::ptr::NonNull;
 
 use memmap2::{MmapMut, MmapOptions};
 
-use super::{Exit, Instr, Slot, Step, handler};
+use super::{Exit, Instr, Mode, Slot, Step, handler};
 use crate::code::Code;
-use crate::vm::Vm;
+use crate::vm::{Registers, Vm};
 use crate::word::{Storage, Word};
 
 /// The words below a frame: its code, its caller's frame, and the instruction that called.
@@ -37,8 +37,10 @@ static HOST_CALL: [Instr; 2] = [Instr::SLOW, Instr::new(handler!(|_cpu| Err(Exit
 #[inline]
 pub(crate) fn run(vm: &mut Vm) -> Exit {
     let memory = Memory(vm.heap.base());
-    let step =
-        |vm: &mut Vm| (vm.cpu.pc.get().run)(vm.cpu.pc, vm.cpu.frame, memory, vm.cpu.fuel, vm);
+    let step = |vm: &mut Vm| {
+        let Registers { pc, frame, fuel, latest, .. } = vm.cpu;
+        (pc.get().run)(pc, frame, memory, fuel, vm, latest)
+    };
     #[cfg(tail_calls)]
     return step(vm);
     #[cfg(not(tail_calls))]
@@ -237,6 +239,8 @@ pub(super) struct Cpu<'c, 'p> {
     /// Calls and backward jumps pay ahead for the quads that they may lead to.
     pub fuel: i64,
     pub vm: &'c mut Vm<'p>,
+    /// The latest result. Calls and jumps lose it.
+    pub latest: u64,
 }
 
 impl Cpu<'_, '_> {
@@ -244,9 +248,15 @@ impl Cpu<'_, '_> {
     #[inline(always)]
     pub(super) fn dispatch(self) -> Exit {
         #[cfg(tail_calls)]
-        return (self.pc.get().run)(self.pc, self.frame, self.memory, self.fuel, self.vm);
+        {
+            let Self { pc, frame, memory, fuel, vm, latest } = self;
+            (pc.get().run)(pc, frame, memory, fuel, vm, latest)
+        }
         #[cfg(not(tail_calls))]
-        self.leave(Exit::Next)
+        {
+            self.vm.cpu.latest = self.latest;
+            self.leave(Exit::Next)
+        }
     }
 
     #[inline(always)]
@@ -265,10 +275,13 @@ impl Cpu<'_, '_> {
         self.frame.get(slot)
     }
 
-    /// `word` if the operand is a constant, else what `slot` holds.
     #[inline(always)]
-    pub(super) fn operand<T: Word>(&self, is_constant: bool, slot: Slot, word: u64) -> T {
-        if is_constant { T::from_word(word) } else { self.get(slot) }
+    pub(super) fn operand<T: Word>(&self, mode: Mode, slot: Slot, word: u64) -> T {
+        match mode {
+            Mode::InSlot => self.get(slot),
+            Mode::Constant => T::from_word(word),
+            Mode::Latest => T::from_word(self.latest),
+        }
     }
 
     #[inline(always)]
@@ -280,6 +293,7 @@ impl Cpu<'_, '_> {
     /// Sets the slot `a`, and goes on.
     #[inline(always)]
     pub(super) fn result(&mut self, value: impl Word) -> Step {
+        self.latest = value.to_word();
         self.frame.set(self.instr().a, value);
         self.next()
     }

@@ -73,7 +73,11 @@ impl Vm<'_> {
                 Exit::Slow => self.step(frame, pc),
                 _ => {
                     *self.place() = Place::before(frame, pc);
-                    self.refuel().map(|()| (frame, pc))
+                    // Another thread may run meanwhile.
+                    let latest = self.cpu.latest;
+                    self.refuel()?;
+                    self.cpu.latest = latest;
+                    Ok((frame, pc))
                 }
             };
             next = match stepped {
@@ -97,8 +101,8 @@ impl Vm<'_> {
             &Content::Native { function, .. } => {
                 *self.place() =
                     Place { frame, pc, point: Point { position: 0, phase: Phase::During } };
-                let result = self.call_native(function, code, frame)?;
-                Ok(frame.finish(Some(result)))
+                self.cpu.latest = self.call_native(function, code, frame)?;
+                Ok(frame.finish(Some(self.cpu.latest)))
             }
             Content::Quads(lowered) => {
                 *self.place() = Place::before(frame, pc);

@@ -70,6 +70,7 @@ pub(crate) struct Registers {
     pub pc: Pc,
     pub frame: Frame,
     pub fuel: i64,
+    pub latest: u64,
     pub stack_limit: Frame,
 }
 
@@ -119,7 +120,7 @@ impl<'p> Vm<'p> {
         let thread = Running::new(0).map_err(refused)?;
         let stack_limit = thread.stack_limit();
         Ok(Self {
-            cpu: Registers { pc: Pc::HOST, frame: Frame::NONE, fuel: 0, stack_limit },
+            cpu: Registers { pc: Pc::HOST, frame: Frame::NONE, fuel: 0, latest: 0, stack_limit },
             caught: Ref::NULL,
             subtypes: Cache::default(),
             stores: Cache::default(),

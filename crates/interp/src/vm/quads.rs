@@ -53,6 +53,7 @@ impl Vm<'_> {
                 _ => self.run_quad(at)?,
             }
         }
+        self.cpu.latest = span.latest.map_or(0, |slot| frame.get(slot));
         Ok((frame, pc.plus(1)))
     }
 
