@@ -78,6 +78,11 @@ impl<'p> Interpreter<'p> {
         self.vm.as_ref().map(Vm::counts).unwrap_or_default()
     }
 
+    /// Whether the program has left its standard error in the middle of a line.
+    pub fn has_unfinished_error_line(&self) -> bool {
+        self.vm.as_ref().is_some_and(|vm| vm.host.has_unfinished_error_line)
+    }
+
     /// Where all that has been executed so far went.
     pub fn profile(&self) -> Profile {
         self.vm.as_ref().map(Vm::profile).unwrap_or_default()

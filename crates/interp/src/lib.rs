@@ -34,6 +34,9 @@
 //! [`Options::class_path`], and use [`Interpreter::run_main`]. An [`Observer`] hears calls and heap
 //! accesses, and a [`Profile`] says where the quads went.
 
+// Much of the machine serves only the native methods for Unix.
+#![cfg_attr(not(unix), allow(dead_code, unused_imports))]
+
 mod code;
 mod error;
 mod exec;

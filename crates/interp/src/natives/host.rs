@@ -4,14 +4,16 @@
 use std::collections::VecDeque;
 use std::fs::{File, ReadDir};
 use std::io::{self, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
 
 use rustc_hash::FxHashMap;
-use rustix::io::Errno;
 
 use super::util::{Deflater, Inflater, Shared};
 use crate::vm::JavaFrame;
 use crate::word::Ref;
+
+/// `EBADF` and `ESPIPE`, which every Unix numbers alike.
+const BAD_DESCRIPTOR: i32 = 9;
+const NOT_SEEKABLE: i32 = 29;
 
 pub(crate) struct Host<'p> {
     descriptors: Table<Descriptor<'p>>,
@@ -23,6 +25,7 @@ pub(crate) struct Host<'p> {
     /// For each stack walk under way, the frames that it has not seen.
     pub(super) walks: Table<VecDeque<JavaFrame>>,
     pub(super) signers: FxHashMap<Ref, Ref>,
+    pub has_unfinished_error_line: bool,
 }
 
 pub(crate) enum Descriptor<'p> {
@@ -49,7 +52,10 @@ impl<T> Table<T> {
     }
 
     pub(super) fn get(&mut self, number: i64) -> io::Result<&mut T> {
-        self.0.get_mut(number as usize).and_then(Option::as_mut).ok_or(Errno::BADF.into())
+        self.0
+            .get_mut(number as usize)
+            .and_then(Option::as_mut)
+            .ok_or(io::Error::from_raw_os_error(BAD_DESCRIPTOR))
     }
 
     pub(super) fn remove(&mut self, number: i64) -> Option<T> {
@@ -59,20 +65,15 @@ impl<T> Table<T> {
 
 impl<'p> Host<'p> {
     pub(crate) fn new() -> Self {
-        let share =
-            |fd: BorrowedFd| fd.try_clone_to_owned().ok().map(|it| Descriptor::File(it.into()));
         Self {
-            descriptors: Table(vec![
-                share(io::stdin().as_fd()),
-                share(io::stdout().as_fd()),
-                share(io::stderr().as_fd()),
-            ]),
+            descriptors: Table(vec![share(io::stdin()), share(io::stdout()), share(io::stderr())]),
             directories: Table::new(),
             mounts: Table::new(),
             inflaters: Table::new(),
             deflaters: Table::new(),
             walks: Table::new(),
             signers: FxHashMap::default(),
+            has_unfinished_error_line: false,
         }
     }
 
@@ -101,7 +102,9 @@ impl<'p> Host<'p> {
     pub(super) fn file(&mut self, fd: i32) -> io::Result<&mut File> {
         match self.descriptors.get(fd.into())? {
             Descriptor::File(file) => Ok(file),
-            Descriptor::Input(_) | Descriptor::Output(_) => Err(Errno::SPIPE.into()),
+            Descriptor::Input(_) | Descriptor::Output(_) => {
+                Err(io::Error::from_raw_os_error(NOT_SEEKABLE))
+            }
         }
     }
 
@@ -109,15 +112,29 @@ impl<'p> Host<'p> {
         match self.descriptors.get(fd.into())? {
             Descriptor::File(file) => file.read(buffer),
             Descriptor::Input(input) => input.read(buffer),
-            Descriptor::Output(_) => Err(Errno::BADF.into()),
+            Descriptor::Output(_) => Err(io::Error::from_raw_os_error(BAD_DESCRIPTOR)),
         }
     }
 
     pub(super) fn write(&mut self, fd: i32, bytes: &[u8]) -> io::Result<()> {
+        if let (2, Some(&last)) = (fd, bytes.last()) {
+            self.has_unfinished_error_line = last != b'\n';
+        }
         match self.descriptors.get(fd.into())? {
             Descriptor::File(file) => file.write_all(bytes),
             Descriptor::Output(output) => output.write_all(bytes).and_then(|()| output.flush()),
-            Descriptor::Input(_) => Err(Errno::BADF.into()),
+            Descriptor::Input(_) => Err(io::Error::from_raw_os_error(BAD_DESCRIPTOR)),
         }
     }
+}
+
+/// One of the process's own streams, without the buffer that Rust keeps for it.
+#[cfg(unix)]
+fn share<'p>(stream: impl std::os::fd::AsFd) -> Option<Descriptor<'p>> {
+    stream.as_fd().try_clone_to_owned().ok().map(|it| Descriptor::File(it.into()))
+}
+
+#[cfg(windows)]
+fn share<'p>(stream: impl std::os::windows::io::AsHandle) -> Option<Descriptor<'p>> {
+    stream.as_handle().try_clone_to_owned().ok().map(|it| Descriptor::File(it.into()))
 }

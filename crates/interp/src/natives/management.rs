@@ -1,5 +1,5 @@
-//! The little of `sun.management` that programs use to learn about themselves. Every optional kind
-//! of monitoring reports that it is not supported.
+//! The little of `sun.management` that programs use to learn about themselves. Of the optional
+//! kinds of monitoring, all but the current thread's time report that they are not supported.
 
 use super::lang::{PROCESSORS, all_threads};
 use super::{Classes, Methods};
@@ -11,13 +11,15 @@ pub(super) const CLASSES: Classes = &[
     // As with `-XX:-UseContainerSupport`.
     ("jdk/internal/platform/CgroupMetrics", &[native!("isUseContainerSupport", |_| false)]),
     ("sun/management/MemoryImpl", MEMORY),
-    ("sun/management/ThreadImpl", &[native!("getThreads", |vm| all_threads(vm)?)]),
+    ("sun/management/ThreadImpl", THREADS),
     ("sun/management/VMManagementImpl", RUNTIME),
 ];
 
 const RUNTIME: Methods = &[
     native!("getVersion0", |vm| vm.new_string("4.0")?),
-    native!("initOptionalSupportFields", |_| ()),
+    native!("initOptionalSupportFields", |vm| {
+        vm.set_static("sun/management/VMManagementImpl", "currentThreadCpuTimeSupport", true)?
+    }),
     native!("getProcessId", |_| std::process::id()),
     native!("getAvailableProcessors", |_| PROCESSORS),
     native!("getVmArguments0", |vm| {
@@ -35,7 +37,15 @@ const RUNTIME: Methods = &[
         as u64),
     native!("getUnloadedClassCount", |_| 0),
     native!("getVerboseClass|getVerboseGC|isThreadContentionMonitoringEnabled", |_| false),
-    native!("isThreadCpuTimeEnabled|isThreadAllocatedMemoryEnabled", |_| false),
+    native!("isThreadAllocatedMemoryEnabled", |_| false),
+    native!("isThreadCpuTimeEnabled", |_| true),
+];
+
+const THREADS: Methods = &[
+    native!("getThreads", |vm| all_threads(vm)?),
+    // The library asks only about the current thread.
+    native!("getThreadTotalCpuTime0|getThreadUserCpuTime0", |vm| vm.cpu_time()),
+    native!("setThreadCpuTimeEnabled0", |_| ()),
 ];
 
 /// None of HotSpot's options exists.

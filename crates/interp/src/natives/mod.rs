@@ -3,6 +3,9 @@
 //! Each entry has the names that the method goes by in the supported JDKs, between `|`, and a
 //! function of the receiver, if there is one, and the arguments. A name may go on with the start of
 //! a descriptor, to tell overloads apart. A function may leave out the last arguments.
+//!
+//! The JDK has other classes for files and processes on Windows. There the crate runs only programs
+//! that need no class library, and leaves out the tables for Unix.
 
 /// One entry of a table. The body gives the result, and may use `?`.
 macro_rules! native {
@@ -19,12 +22,17 @@ macro_rules! native {
 mod arguments;
 mod console;
 mod host;
+#[cfg(unix)]
 mod io;
 mod lang;
 mod management;
 mod misc;
+#[cfg(unix)]
 mod net;
+#[cfg(unix)]
 mod nio;
+#[cfg(unix)]
+mod process;
 mod reflect;
 mod security;
 mod util;
@@ -48,12 +56,17 @@ const PACKAGES: &[Classes] = &[
     lang::CLASSES,
     misc::CLASSES,
     reflect::CLASSES,
-    io::CLASSES,
-    nio::CLASSES,
     util::CLASSES,
     management::CLASSES,
-    net::CLASSES,
     security::CLASSES,
+    #[cfg(unix)]
+    io::CLASSES,
+    #[cfg(unix)]
+    nio::CLASSES,
+    #[cfg(unix)]
+    net::CLASSES,
+    #[cfg(unix)]
+    process::CLASSES,
 ];
 
 /// What the library calls to prepare its C code, of which there is none.

@@ -86,6 +86,8 @@ pub(crate) struct Running {
     pub caught: Ref,
     /// What `Thread.scopedValueCache` keeps.
     pub scoped_values: Ref,
+    /// The nanoseconds of its earlier turns.
+    cpu_time: i64,
     /// While it is suspended, whether it was doing uncounted work.
     is_uncounted: bool,
     fiber: Fiber,
@@ -101,6 +103,7 @@ impl Running {
             is_in_reserve: false,
             caught: Ref::NULL,
             scoped_values: Ref::NULL,
+            cpu_time: 0,
             is_uncounted: false,
             fiber: Fiber::default(),
         })

@@ -56,6 +56,7 @@ impl Vm<'_> {
     }
 
     pub(super) fn pick_next(&mut self) -> Res<ThreadId> {
+        self.end_slice();
         loop {
             self.fire_due_timers();
             if let Some(next) = self.threads.ready.pop_front() {

@@ -17,6 +17,8 @@ pub(crate) struct Time {
     /// The fuel spent by the moment that none is left.
     fuel_ends_at: i64,
     slice_ends_at: i64,
+    /// By the clock that the program sees.
+    turn_began_at: i64,
     /// When the count of quads is next compared with its limit.
     next_audit: i64,
     /// The nanoseconds in which every thread waited.
@@ -38,6 +40,7 @@ impl Time {
         Self {
             fuel_ends_at: 0,
             slice_ends_at: SLICE,
+            turn_began_at: 0,
             next_audit: 0,
             idle: 0,
             started: Instant::now(),
@@ -74,7 +77,17 @@ impl Vm<'_> {
         Ok(())
     }
 
+    pub(super) fn end_slice(&mut self) {
+        self.thread.cpu_time = self.cpu_time();
+    }
+
+    /// For how many nanoseconds the current thread has run.
+    pub(crate) fn cpu_time(&self) -> i64 {
+        self.thread.cpu_time + self.nano_time() - self.time.turn_began_at
+    }
+
     pub(super) fn start_slice(&mut self) {
+        self.time.turn_began_at = self.nano_time();
         self.time.slice_ends_at = self.now() + SLICE;
         self.rewind_time(self.now());
     }

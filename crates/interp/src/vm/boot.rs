@@ -63,6 +63,11 @@ impl Vm<'_> {
         if self.boot.stage != Stage::Cold || !self.has_library() {
             return Ok(());
         }
+        if cfg!(not(unix)) {
+            return Err(
+                self.stop(Cause::Library("the interpreter needs a JDK for Unix".to_owned()))
+            );
+        }
         let object = self.library_class("java/lang/Object")?;
         self.boot.release = self.program.class(object).version.0.saturating_sub(VERSION_OFFSET);
         if self.boot.release < OLDEST_RELEASE {

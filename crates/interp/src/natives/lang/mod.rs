@@ -24,8 +24,6 @@ pub(super) const CLASSES: Classes = &[
     ("java/lang/Module", loader::MODULE),
     ("java/lang/NullPointerException|java/lang/Throwable", stack::THROWABLE),
     ("java/lang/Object", object::OBJECT),
-    ("java/lang/ProcessEnvironment|java/lang/ProcessHandleImpl", system::PROCESS),
-    ("java/lang/ProcessImpl", &[native!("init", |_| ())]),
     ("java/lang/Runtime|java/lang/Shutdown", system::RUNTIME),
     (
         "java/lang/StackStreamFactory|java/lang/StackStreamFactory$AbstractStackWalker",

@@ -1,10 +1,9 @@
 //! `System`, `Runtime` and the process.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::os::unix::ffi::OsStrExt;
 
 use crate::Ending;
-use crate::error::Cause;
+
 use crate::heap::element_address;
 use crate::natives::Methods;
 use crate::vm::{Res, Vm};
@@ -44,19 +43,6 @@ pub(super) const RUNTIME: Methods = &[
     }),
     native!("beforeHalt", |_| ()),
     native!("halt0", |vm, status: i32| Err::<(), _>(vm.end(Ok(Ending::Exited(status))))?),
-];
-
-pub(super) const PROCESS: Methods = &[
-    native!("environ", |vm| {
-        let texts = std::env::vars_os().flat_map(|(name, value)| [name, value]);
-        vm.object_array("[B", texts, |vm, text| vm.byte_array(text.as_bytes()))?
-    }),
-    native!("getCurrentPid0", |_| i64::from(std::process::id())),
-    // Zero says that it is alive, and that its start time is unknown.
-    native!("isAlive0", |vm, pid: i64| match pid == std::process::id().into() {
-        true => 0_i64,
-        false => return Err(vm.stop(Cause::Unsupported("looking at other processes".to_owned()))),
-    }),
 ];
 
 fn is_seeding(vm: &Vm) -> bool {

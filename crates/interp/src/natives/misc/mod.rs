@@ -1,13 +1,12 @@
 //! `jdk.internal`: the library's own view of the virtual machine.
 
 mod memory;
-mod properties;
+
 mod unsafe_class;
 
 use std::fs::File;
 
 use quadra_ir::LoaderId;
-use rustix::process;
 
 use super::{Classes, Methods};
 use crate::error::Cause;
@@ -25,7 +24,6 @@ pub(super) const CLASSES: Classes = &[
     ("jdk/internal/misc/Unsafe", unsafe_class::UNSAFE),
     ("jdk/internal/misc/VM", VM),
     ("jdk/internal/perf/Perf", PERF),
-    ("jdk/internal/util/SystemProps$Raw", properties::RAW),
     // Without continuations, the library gives each virtual thread a thread of its own.
     (
         "jdk/internal/vm/ContinuationSupport|jdk/internal/vm/ForeignLinkerSupport",
@@ -36,10 +34,6 @@ pub(super) const CLASSES: Classes = &[
 const VM: Methods = &[
     native!("initialize|initializeFromArchive", |_| ()),
     native!("getRuntimeArguments", |vm| vm.string_array([""; 0])?),
-    native!("getuid", |_| i64::from(process::getuid().as_raw())),
-    native!("geteuid", |_| i64::from(process::geteuid().as_raw())),
-    native!("getgid", |_| i64::from(process::getgid().as_raw())),
-    native!("getegid", |_| i64::from(process::getegid().as_raw())),
     // -1 asks for a nearer offset.
     native!("getNanoTimeAdjustment", |vm, seconds: i64| {
         let nanos = vm.wall_time().as_nanos() as i128 - i128::from(seconds) * 1_000_000_000;

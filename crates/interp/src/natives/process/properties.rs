@@ -68,7 +68,8 @@ fn platform_property(name: &str) -> Option<String> {
         "format_language" => return Some(Locale::of("LC_CTYPE").language),
         "format_country" => return Locale::of("LC_CTYPE").country,
         "file_encoding" | "native_encoding" | "sun_jnu_encoding" => Locale::of("LC_CTYPE").encoding,
-        "os_name" => "Linux",
+        "os_name" if cfg!(target_os = "macos") => "Mac OS X",
+        "os_name" => return Some(rustix::system::uname().sysname().to_string_lossy().into_owned()),
         "os_arch" => {
             if env::consts::ARCH == "x86_64" {
                 "amd64"
