@@ -26,7 +26,8 @@ pub struct Context<'a> {
 #[derive(Default)]
 pub(crate) struct Memory {
     /// By the class that links and, for a write, the name of the method, which a final field minds.
-    links: FxHashMap<(Link, ClassId, Option<Symbol>), Option<Linkage>>,
+    /// The flag tells `init_class` from `has_class`, which link alike.
+    links: FxHashMap<(Link, ClassId, Option<Symbol>, bool), Option<Linkage>>,
     pub(crate) trusted_classes: FxHashMap<(LoaderId, Symbol), Option<ClassId>>,
     pub(crate) concrete_subtypes: FxHashMap<ClassId, FewClasses>,
     pub(crate) field_facts: FxHashMap<FieldId, FieldFacts>,
@@ -135,8 +136,9 @@ impl<'a> Context<'a> {
         let (program, link, from) =
             (self.program(), body[quad].op.link()?, body.origin_method(quad));
         let is_write = matches!(link, Link::Field(access, _) if access.is_write());
+        let writer = is_write.then(|| program.signature(from).name);
         let key =
-            (link, program.method_class(from), is_write.then(|| program.signature(from).name));
+            (link, program.method_class(from), writer, body[quad].op.triggers_initialization());
         let links = &mut self.memory.borrow_mut().links;
         *links.entry(key).or_insert_with(|| Linkage::new(program, body, quad))
     }
