@@ -46,7 +46,11 @@ impl Loaded {
     pub fn run_options(&self) -> Options {
         Options {
             java_home: self.class_path.jdk().map(|jdk| jdk.home().to_owned()),
-            class_path: self.class_path.containers().collect::<Vec<_>>().join(":"),
+            class_path: self.class_path.containers().collect::<Vec<_>>().join(if cfg!(windows) {
+                ";"
+            } else {
+                ":"
+            }),
             ..Options::default()
         }
     }

@@ -132,6 +132,9 @@ impl Run {
             Err(error) if matches!(error.cause, Cause::NoMain(_)) => bail!(error),
             Err(error) => (format!("error: {error}"), error.counts, STOPPED),
         };
+        if interpreter.has_unfinished_error_line() {
+            _ = writeln!(io::stderr());
+        }
         self.optimization.report(&optimizer);
         _ = writeln!(io::stderr(), "{report}");
         let Counts { quads, null_checks, application_quads, application_null_checks } = counts;
