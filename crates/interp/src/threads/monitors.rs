@@ -29,6 +29,9 @@ struct Monitor {
     depth: u32,
     /// How many threads wait for the lock or a notification.
     users: u32,
+    /// Whether a woken thread has found the lock taken again. The next unlock then hands it over,
+    /// or a loop whose turn always ends inside the monitor would starve the others.
+    is_overdue: bool,
     entering: VecDeque<ThreadId>,
     waiting: VecDeque<ThreadId>,
 }
@@ -89,14 +92,20 @@ impl Vm<'_> {
             self.monitors.free.push(self.heap.read::<u32>(object.at(MARK)) - MONITOR);
             self.heap.write(object.at(MARK), hash);
         } else if let Some(next) = monitor.entering.pop_front() {
+            if std::mem::take(&mut monitor.is_overdue) {
+                monitor.owner = next;
+            }
             self.wake(next);
         }
         true
     }
 
     pub(crate) fn lock(&mut self, object: Ref) -> Res<()> {
+        let mut has_waited = false;
         while !self.try_lock(object) {
+            self.monitor(object).into_iter().for_each(|monitor| monitor.is_overdue |= has_waited);
             self.queue_up(object, Wait::Lock(object), None)?;
+            has_waited = true;
         }
         Ok(())
     }
