@@ -1,5 +1,6 @@
 //! What passes know about a body in SSA form.
 
+mod catches;
 mod definitions;
 mod effects;
 mod frequencies;
@@ -8,6 +9,7 @@ mod points;
 mod ranges;
 mod types;
 
+pub(crate) use self::catches::awaits_catch;
 pub use self::definitions::Definitions;
 pub use self::effects::QuadEffects;
 pub use self::frequencies::Frequencies;

@@ -18,10 +18,13 @@ pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
     let mut unboxings = Vec::new();
     for quad in body.quads() {
         if let Op::GetField { object, .. } = body[quad].op
-            && let Some(value) =
-                definitions.quad(object).and_then(|call| boxed_value(body, cx, call))
+            && let Some(call) = definitions.quad(object)
+            && let Some(value) = boxed_value(body, cx, call)
             && let Some(Linked::Field(field)) = cx.linked(body, quad)
             && program.text(program.field(field).name) == "value"
+            // Behind a cast that must fail, the field may be another class's.
+            && cx.linked_method(body, call).map(|it| program.method_class(it))
+                == Some(program.field_class(field))
         {
             unboxings.push((quad, narrowed(program.field(field).ty, value)));
         } else {

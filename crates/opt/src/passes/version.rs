@@ -6,12 +6,13 @@
 //! all its checks. Each entry to the loop gains those tests, and no more.
 
 use quadra_ir::{
-    BlockId, Body, ClassId, Cond, Kind, Loop, LoopId, Op, Operand, Origin, Quad, Reg, Type,
+    BlockId, Body, ClassId, Cond, EntityRef, Kind, LoaderId, Loop, LoopId, Op, Operand, Origin,
+    Quad, Reg, Type,
 };
 
 use super::growth::{Budget, size};
 use crate::Context;
-use crate::analysis::{Definitions, Frequencies, Points, Types, has_cycle};
+use crate::analysis::{Definitions, Frequencies, Points, Types, awaits_catch, has_cycle};
 use crate::edit::{Duplicate, gather_edges};
 
 /// A reference that fewer of the iterations check may well be null on purpose.
@@ -38,8 +39,15 @@ pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
     let (definitions, points) = (Definitions::new(body), Points::new(body));
     let types = Types::new(body, cx, &definitions, &points);
     let frequencies = Frequencies::new(body);
-    let search =
-        Search { body, cx, definitions: &definitions, points: &points, types, frequencies };
+    let search = Search {
+        body,
+        cx,
+        definitions: &definitions,
+        points: &points,
+        types,
+        frequencies,
+        awaits_catch: awaits_catch(body),
+    };
     let rate = match cx.is_in_small_application(body.method()) {
         true => COPIED_IN_SMALL_APPLICATION,
         false => COPIED_ELSEWHERE,
@@ -76,6 +84,7 @@ struct Search<'a> {
     points: &'a Points,
     types: Types<'a>,
     frequencies: Frequencies,
+    awaits_catch: Vec<bool>,
 }
 
 impl Search<'_> {
@@ -85,11 +94,7 @@ impl Search<'_> {
         let Self { body, definitions, frequencies, .. } = self;
         let (loops, header) = (body.loops(), body.loops()[id].header);
         let mut tests = Vec::<Test>::new();
-        let throws = |&from: &BlockId| {
-            let handlers = body.last_quad(from).map_or(&[][..], |last| &body[last].handlers);
-            handlers.iter().any(|handler| handler.target == header)
-        };
-        if body.cfg().predecessors(header).iter().any(throws) {
+        if self.awaits_catch[header.index()] {
             return tests;
         }
         let is_invariant =
@@ -129,7 +134,7 @@ impl Search<'_> {
     fn plain_array(&self, array: Reg, header: BlockId) -> Option<ClassId> {
         let program = self.cx.program();
         let name = program.array_name(Type::Object(program.well_known().object));
-        let class = self.cx.trusted_class(quadra_ir::LoaderId::BOOT, name)?;
+        let class = self.cx.trusted_class(LoaderId::BOOT, name)?;
         let bounds = self.types.bounds(array.into(), self.points.at(header, 0))?;
         bounds.iter().all(|it| it.class == class && !it.is_exact).then_some(class)
     }

@@ -6,17 +6,18 @@ use std::cell::OnceCell;
 
 use quadra_alias::{Accesses, RefType};
 use quadra_dataflow::{Analysis, Solution};
-use quadra_ir::{ClassId, Element, FieldId, FrameId, Op, Operand, Place, QuadId};
+use quadra_ir::{ClassId, Element, EntityRef, FieldId, FrameId, Op, Operand, Place, QuadId};
 use rustc_hash::FxHashMap;
 
 use super::events::{Action, Events, Load, Part};
 use super::search::Reload;
-use crate::analysis::{NonNull, Points, Scope};
+use crate::analysis::{NonNull, Points, Scope, awaits_catch};
 
 pub(super) struct Safety<'a> {
     events: &'a Events<'a>,
     accesses: Accesses<'a>,
     points: Points,
+    awaits_catch: Vec<bool>,
     /// For each object, the quads that use or test it, and where each has completed. Null stands
     /// for the quads that initialize a class.
     uses: FxHashMap<Operand, Vec<(QuadId, Scope)>>,
@@ -41,13 +42,21 @@ impl<'a> Safety<'a> {
             uses.entry(events.definitions.source(body, object)).or_default().push((quad, scope));
         }
         let accesses = events.cx.aliasing().accesses(body);
-        Self { events, accesses, points, uses, non_null: OnceCell::new() }
+        Self {
+            events,
+            accesses,
+            points,
+            awaits_catch: awaits_catch(body),
+            uses,
+            non_null: OnceCell::new(),
+        }
     }
 
     pub(super) fn allows(&self, load: Load, reload: Reload) -> bool {
         let body = self.events.body;
         let handlers = body.last_quad(reload.from).map_or(&[][..], |last| &body[last].handlers);
-        if handlers.iter().any(|handler| handler.target == reload.to) {
+        if self.awaits_catch[reload.to.index()] || handlers.iter().any(|it| it.target == reload.to)
+        {
             return false;
         }
         match (reload.location.part, body[load.event.quad].op.heap_access().map(|it| it.place)) {
