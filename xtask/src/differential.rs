@@ -4,16 +4,15 @@ use std::fs;
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
-use quadra_testkit::generator::{self, Batch};
-use quadra_testkit::{Outcome, workspace};
+use quadra_testkit::generator::{self, Batch, Part};
+use quadra_testkit::workspace;
 use rayon::prelude::*;
 
 use crate::measure::Meter;
 use crate::quadra;
 
-/// Large batches are cheap. Only small ones let the optimizer prove facts about the whole program.
-const SMALL_BATCH: u64 = 10;
-const LARGE_BATCH: u64 = 240;
+/// The programs that share one `javac` and one JVM.
+const BATCH: u64 = 250;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -33,50 +32,51 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         true => vec!["--opt", "full"],
         false => args.optimization.iter().map(String::as_str).collect(),
     };
-    let variants = [vec!["--opt", "none"], optimized];
     quadra::command()?;
+    let end = args.seed + args.count;
+    let batches =
+        (args.seed..end).step_by(BATCH as usize).map(|start| start..end.min(start + BATCH));
     // `par_bridge` takes the batches in order, so that progress and the first failures come early.
-    let results = batches(args.seed..args.seed + args.count).par_bridge();
-    let failures: u64 = results.map(|seeds| check(seeds, &variants)).sum::<Result<_>>()?;
+    let failures: usize =
+        batches.par_bridge().map(|seeds| check(seeds, &optimized)).sum::<Result<_>>()?;
     ensure!(failures == 0, "{failures} differences from java in {} programs", args.count);
     println!("{} programs behave as under java, unoptimized and optimized", args.count);
     Ok(())
 }
 
-fn batches(mut seeds: Range<u64>) -> impl Iterator<Item = Range<u64>> {
-    [SMALL_BATCH, LARGE_BATCH].into_iter().cycle().map_while(move |size| {
-        let batch = seeds.start..seeds.end.min(seeds.start + size);
-        seeds.start = batch.end;
-        (!batch.is_empty()).then_some(batch)
-    })
-}
-
-/// Reports each difference, and counts them.
-fn check(seeds: Range<u64>, variants: &[Vec<&str>]) -> Result<u64> {
+/// Reports each difference, and counts them. A large class path and a small one are optimized in
+/// different ways, so each program is optimized on both.
+fn check(seeds: Range<u64>, optimized: &[&str]) -> Result<usize> {
     let batch = Batch::compile_temporarily(seeds.clone())?;
-    let expected = quadra_testkit::java(batch.classes(), Batch::MAIN, &[]);
-    let mut failures = 0;
-    for options in variants {
-        let mut command = quadra::command()?;
-        command.arg("run").args(options).arg("-cp").arg(batch.classes()).arg(Batch::MAIN);
-        let run = Meter::ONCE.run(&command, "")?;
-        let Outcome { stdout, exit_code, .. } = &run.outcome;
-        let options = options.join(" ");
-        for seed in batch.differences(stdout, &expected.stdout) {
-            println!("seed {seed} differs with `{options}`: {}", keep(seed)?);
-            failures += 1;
-        }
-        let same_length = stdout.lines().count() == expected.stdout.lines().count();
-        if *exit_code != expected.exit_code || !same_length {
-            println!(
-                "seeds {seeds:?} did not end as under java with `{options}`: {}",
-                run.ending()
-            );
-            failures += 1;
-        }
+    let java = quadra_testkit::java(batch.classes(), Batch::MAIN, &[]);
+    let mut failures = compare(&batch.whole(), &["--opt", "none"], &java.stdout, java.exit_code)?;
+    failures += compare(&batch.whole(), optimized, &java.stdout, java.exit_code)?;
+    for part in batch.parts() {
+        failures += compare(&part, optimized, &java.stdout, 0)?;
     }
     eprintln!("  seeds {seeds:?}: {failures} differences");
     Ok(failures)
+}
+
+fn compare(part: &Part, options: &[&str], stdout: &str, exit_code: i32) -> Result<usize> {
+    let mut command = quadra::command()?;
+    command
+        .args(["run", "--threads", "1"])
+        .args(options)
+        .arg("-cp")
+        .arg(&part.classes)
+        .arg(&part.main);
+    let run = Meter::ONCE.run(&command, "")?;
+    let (seeds, options) = (&part.seeds, options.join(" "));
+    let differences = part.differences(&run.outcome.stdout, stdout);
+    for &seed in &differences {
+        println!("seed {seed} of {seeds:?} differs with `{options}`: {}", keep(seed)?);
+    }
+    let ends_wrongly = run.outcome.exit_code != exit_code;
+    if ends_wrongly {
+        println!("seeds {seeds:?} did not end as under java with `{options}`: {}", run.ending());
+    }
+    Ok(differences.len().max(ends_wrongly.into()))
 }
 
 /// Saves a program's source, which runs alone too, and returns its path.

@@ -25,7 +25,7 @@ pub(super) struct Type {
 }
 
 #[rustfmt::skip]
-pub(super) const TYPES: [Type; 12] = [
+pub(super) const TYPES: [Type; 13] = [
     Type {
         letter: 'i',
         name: "int",
@@ -42,6 +42,8 @@ pub(super) const TYPES: [Type; 12] = [
             (4, "$p.x"), (4, "$p.y"), (4, "((int) $w)"), (1, "shared"),
             (1, "Lazy.value"), (1, "Lazy.twice($i)"), (4, "$n.size()"), (3, "$n.apply($i)"),
             (2, "$q.apply($i)"), (5, "$c"), (2, "mix($i)"),
+            (2, "((int) $b.bytes[$x])"), (2, "$b.grid[$x][$x]"), (3, "$b.key.compareTo($w)"),
+            (2, "Table.VALUES[$x]"), (1, "Table.size()"),
             (1, "Math.abs($i)"), (1, "Math.min($i, $i)"), (1, "Math.max($i, $i)"),
             (1, "Long.compare($l, $l)"), (1, "((int) \"quadruple\".charAt($x))"),
         ],
@@ -98,7 +100,7 @@ pub(super) const TYPES: [Type; 12] = [
         shapes: &[
             (5, "new Node($i)"), (3, "((Node) new Sub($i))"), (3, "((Node) new Leaf($i))"),
             (12, "$n.next"), (4, "($z ? $n : $n)"), (1, "($z ? (Node) null : $n)"), (1, "((Node) $o)"),
-            (1, "($N = $n)"),
+            (1, "($N = $n)"), (4, "$b.owner"),
         ],
     },
     Type {
@@ -108,7 +110,7 @@ pub(super) const TYPES: [Type; 12] = [
         shapes: &[
             (10, "$n.items"), (3, "(new int[($i & 3) + 4])"), (1, "(new int[$i % 8])"),
             (3, "(new int[] {$i, $i, 2, $i})"), (2, "$a.clone()"), (3, "($z ? $a : $a)"),
-            (1, "($z ? (int[]) null : $a)"),
+            (1, "($z ? (int[]) null : $a)"), (6, "$b.cells"), (2, "$b.grid[$x]"),
         ],
     },
     Type {
@@ -144,6 +146,12 @@ pub(super) const TYPES: [Type; 12] = [
         leaves: &["adder(1)", "((Op) sn)"],
         shapes: &[(2, "adder($i)"), (2, "((Op) $n)"), (1, "($z ? $q : $q)")],
     },
+    Type {
+        letter: 'b',
+        name: "Box",
+        leaves: &["new Box(3, sn, 200)", "new Box(1, null, null)"],
+        shapes: &[(6, "new Box($i & 3, $n, $w)"), (3, "($z ? $b : $b)"), (1, "Box.latest")],
+    },
 ];
 
 #[rustfmt::skip]
@@ -155,10 +163,13 @@ pub(super) const SIMPLE_STATEMENTS: Shapes = &[
     (3, "$n.next = $n;"), (1, "$n.link($n);"), (1, "$n.items = $a;"), (3, "$p.y = $i;"),
     (6, "$a[$x] = $i;"), (3, "$a[$x] += $i;"), (2, "$r[$x] = $o;"), (1, "shared = $i;"), (1, "Lazy.value += $i;"),
     (6, "mix($i);"), (1, "mixReal($d);"), (5, "$I += $c;"), (1, "System.arraycopy($a, $x, $a, 0, 2);"),
+    (2, "$B = $b;"), (2, "$b.shake($i);"), (2, "$b.bytes[$x] += $i;"), (1, "$b.grid[$x] = $a;"),
     // A value is loaded twice, around something that may change it.
     (3, "$I += $m.a; $n.a = $i; mix($m.a);"),
     (2, "$I += $s[1]; $a[$x] = $i; mix($s[1]);"),
     (2, "$m.a = $i; $I += $n.apply($i); mix($m.a);"),
+    (1, "{ Box $k = $b; mix($k.cells.length + $k.owner.size()); $b.shake($i); mix($k.cells[3] + $k.owner.size()); }"),
+    (1, "{ Box $k = $b; $k.bytes[1] = (byte) $i; mix($k.bytes[1]); }"),
     (1, "si = $i; $I += Lazy.value; mix(si);"),
     (1, "if ($z) $N = null;"), (1, "if ($z) $n.next = null;"),
     (2, "if ($z) return $i;"), (1, "if ($z && $z) throw new IllegalStateException();"),
@@ -202,5 +213,15 @@ pub(super) const LOOPS: Shapes = &[
     (3, "for (int $k = 0; $k < 3; $k++) { $I += $m.a;$_}"),
     (2, "for (int $k = 0; $m != null && $k < 5; $k++, $m = $m.next) {$_}"),
     (2, "{ int $k = 0; while ($k++ < 5 && $z) {$_} }"),
+    // A cell, or an array with its index, changes its name on the way round.
+    (2, "for (int $k = 1; $k < $s.length; $k++) { $s[$k] = $i; mix($s[$k - 1]); }"),
+    (2, "for (int $k = 0; $k < 4; $k++) { $m.next.a = $i; mix($m.a); $m = $m.next; }"),
+    (2, "for (int $k = $s.length - 1; $k >= 0; $k--) { mix($s[$k]); if ($z) $s = $a; }"),
+    (
+        1,
+        "for (int $k = $s.length - 1; $k >= 0; $k--) { mix($s[$k]); if ($z) { $s = $a; mix($s[$k]); } }",
+    ),
+    // Only some iterations make the checks.
+    (2, "for (int $k = 0; $k < 4; $k++) { if ($z) mix($m.a + $s.length); else $R[$k] = $o; }"),
     (2, "{ int $k = 0; do {$_} while (++$k < 3); }"),
 ];

@@ -11,7 +11,7 @@
 //! let batch = Batch::compile(0..2)?;
 //! let expected = quadra_testkit::java(batch.classes(), Batch::MAIN, &[]);
 //! // Run `Batch::MAIN` in some other way, and compare the two outputs.
-//! assert!(batch.differences(&expected.stdout, &expected.stdout).is_empty());
+//! assert!(batch.whole().differences(&expected.stdout, &expected.stdout).is_empty());
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
@@ -19,7 +19,7 @@ mod batch;
 mod grammar;
 mod writer;
 
-pub use batch::Batch;
+pub use batch::{Batch, Part};
 
 /// The name of the main class for this seed.
 pub fn class_name(seed: u64) -> String {

@@ -58,6 +58,9 @@ impl Writer {
                 body
             }
             "$MAIN" => self.main(),
+            _ if let Some(choices) = line.strip_prefix("$EITHER") => {
+                self.choose(&Vec::from_iter(choices.split('|'))).trim().to_owned()
+            }
             _ => line.replace("$NAME", name),
         });
         lines.map(|line| line + "\n").collect()
@@ -70,7 +73,7 @@ impl Writer {
         let mut text = prologue.to_owned();
         let (extra_locals, statements, nesting) = if is_leaf { (1, 1, 1) } else { (6, 4, 3) };
         for number in 2..2 + extra_locals {
-            let letters = "iiiilfdznaorpppwq".chars().collect::<Vec<_>>();
+            let letters = "iiiilfdznaorpppwqbb".chars().collect::<Vec<_>>();
             let kind = type_of(self.choose(&letters));
             let name = format!("{}{number}", kind.letter);
             text += &format!("{} {name} = {};\n", kind.name, self.expression(kind, 1));

@@ -1,7 +1,7 @@
 //! Counts and time at each optimization level, beside `java -Xint`.
 
 use anyhow::Result;
-use quadra_testkit::Group;
+use quadra_testkit::{Group, program};
 
 use super::Args;
 use crate::applications::MEASURED;
@@ -14,14 +14,37 @@ pub(super) fn suite(args: &Args) -> Result<()> {
     compare("The suite", &suite_jobs(args), args.meter)
 }
 
+pub(super) fn unseen(args: &Args) -> Result<()> {
+    compare("Programs that no pass was tuned to", &jobs_of(Group::Unseen, args), args.meter)
+}
+
 pub(super) fn applications(args: &Args) -> Result<()> {
+    compare("Applications", &application_jobs(args)?, args.meter)
+}
+
+/// Optimizing is paid for once, so its worth depends on how long a process lives.
+pub(super) fn repeated_applications(args: &Args) -> Result<()> {
+    const TIMES: u32 = 40;
+    let repeated = |mut job: Job| {
+        job.class_path.push(program("Repeat").classes());
+        job.args.splice(0..0, [TIMES.to_string(), job.main]);
+        Job { main: "Repeat".to_owned(), ..job }
+    };
+    let jobs: Vec<_> = application_jobs(args)?.into_iter().map(repeated).collect();
+    compare(&format!("Applications, {TIMES} times in one process"), &jobs, args.meter)
+}
+
+fn application_jobs(args: &Args) -> Result<Vec<Job>> {
     let chosen = MEASURED.iter().filter(|application| args.filter.keeps(application.name));
-    let jobs = chosen.map(|application| application.job()).collect::<Result<Vec<_>>>()?;
-    compare("Applications", &jobs, args.meter)
+    chosen.map(|application| application.job()).collect()
 }
 
 pub(super) fn suite_jobs(args: &Args) -> Vec<Job> {
-    let chosen = Group::Suite.programs().into_iter().filter(|each| args.filter.keeps(&each.name));
+    jobs_of(Group::Suite, args)
+}
+
+fn jobs_of(group: Group, args: &Args) -> Vec<Job> {
+    let chosen = group.programs().into_iter().filter(|each| args.filter.keeps(&each.name));
     chosen.map(|each| Job::from(&if args.small { each } else { each.at_bench_size() })).collect()
 }
 

@@ -36,8 +36,12 @@ pub(crate) struct Args {
 enum Section {
     /// The benchmark suite at each level, beside `java -Xint`
     Suite,
+    /// The same for programs that no pass was tuned to
+    Unseen,
     /// ANTLR, Rhino and H2 at each level
     Applications,
+    /// The same, with each doing its work many times in one process
+    Repeated,
     /// The suite with each pass left out in turn
     Passes,
     /// Hello world, beside `java`
@@ -62,6 +66,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         match section {
             Section::Suite => levels::suite(args)?,
             Section::Applications => levels::applications(args)?,
+            Section::Unseen => levels::unseen(args)?,
+            Section::Repeated => levels::repeated_applications(args)?,
             Section::Passes => passes::leave_each_out(args)?,
             Section::Hello => footprint::hello(args.meter)?,
             Section::Memory => footprint::memory(args.meter)?,
