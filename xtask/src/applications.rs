@@ -73,7 +73,7 @@ pub(crate) const LANGUAGES: [Application; 2] = [
 ];
 
 /// Applications that the interpreter was not built for.
-pub(crate) const FURTHER: [Application; 5] = [
+pub(crate) const FURTHER: [Application; 8] = [
     Application::jar(
         "beanshell",
         &["org.apache-extras.beanshell:bsh:2.0b6"],
@@ -108,6 +108,34 @@ pub(crate) const FURTHER: [Application; 5] = [
         "clojure.main",
         &["@clojure/script.clj"],
     ),
+    Application::jar(
+        "groovy",
+        &["org.apache.groovy:groovy:4.0.27"],
+        "groovy.ui.GroovyMain",
+        &["@groovy/script.groovy"],
+    ),
+    Application::jar("lua", &["org.luaj:luaj-jse:3.0.1"], "lua", &["@lua/script.lua"]),
+    Application {
+        name: "libraries",
+        artifacts: &[
+            "com.fasterxml.jackson.core:jackson-databind:2.17.2",
+            "com.fasterxml.jackson.core:jackson-core:2.17.2",
+            "com.fasterxml.jackson.core:jackson-annotations:2.17.2",
+            "org.apache.derby:derby:10.14.2.0",
+            "org.apache.lucene:lucene-core:9.11.1",
+            "ch.qos.logback:logback-classic:1.5.8",
+            "ch.qos.logback:logback-core:1.5.8",
+            "org.slf4j:slf4j-api:2.0.15",
+        ],
+        main: "Catalogue",
+        args: &[],
+        compiler: Some(Compiler {
+            artifact: "org.eclipse.jdt:ecj:3.36.0",
+            main: "org.eclipse.jdt.internal.compiler.batch.Main",
+            options: &["-17", "-proc:none", "-nowarn"],
+            source: "libraries/Catalogue.java",
+        }),
+    },
 ];
 
 impl Application {

@@ -28,7 +28,7 @@ enum Section {
     Lift,
     /// Run ANTLR, Rhino, H2, a Kotlin program and a Scala program beside `java`
     Run,
-    /// The same for five applications that the interpreter was not built for
+    /// The same for eight applications that the interpreter was not built for
     Further,
 }
 

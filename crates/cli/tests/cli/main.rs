@@ -7,6 +7,8 @@ mod docs;
 mod evaluate;
 mod lift;
 mod report;
+#[cfg(unix)]
+mod run;
 mod slice;
 
 use std::path::Path;

@@ -44,6 +44,19 @@ fn corners_of_the_library() {
     check_source("Corners", include_str!("java/Corners.java"));
 }
 
+/// Set `JAVA_HOME` to a later JDK to have these run.
+#[test]
+fn what_later_releases_added() {
+    let application = Application::with_members("");
+    let release = application.program.class(application.class("java/lang/Object")).version.0 - 44;
+    if release >= 21 {
+        check_source("Release21", include_str!("java/Release21.java"));
+    }
+    if release >= 25 {
+        check_source("Release25", include_str!("java/Release25.java"));
+    }
+}
+
 #[test]
 fn strict_math_to_the_last_bit() {
     check_source("StrictBits", include_str!("java/StrictBits.java"));

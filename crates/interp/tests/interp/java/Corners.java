@@ -123,6 +123,11 @@ public class Corners {
         });
         show("store", () -> Files.getFileStore(file).getTotalSpace() > 0);
         show("owner", () -> Files.getOwner(file).getName().equals(System.getProperty("user.name")));
+        show("copied", () -> {
+            Path copy = Files.copy(file, Path.of(file + "2"), StandardCopyOption.COPY_ATTRIBUTES);
+            Files.setAttribute(copy, "dos:hidden", true);
+            return Files.getAttribute(copy, "dos:hidden") + " " + Files.deleteIfExists(copy);
+        });
         Files.delete(file);
         show("levels", () -> {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -138,12 +143,33 @@ public class Corners {
         });
     }
 
+    /** What frameworks ask as they start. */
+    @SuppressWarnings("removal")
+    static void surroundings() {
+        show("address", () -> java.net.InetAddress.getByName("127.0.0.1").isLoopbackAddress());
+        show("generator", () -> java.security.SecureRandom.getInstance("DRBG").nextInt(1));
+        show("server", () -> ManagementFactory.getPlatformMBeanServer()
+                .getAttribute(new javax.management.ObjectName("java.lang:type=Memory"), "Verbose"));
+        show("cpu time", () -> {
+            long before = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+            Thread.sleep(200);
+            return (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - before) / 100_000_000;
+        });
+        for (String right : List.of("exitVM.0", "getClassLoader")) {
+            show(right, () -> java.security.AccessController.doPrivileged((java.security.PrivilegedAction<?>) () -> {
+                java.security.AccessController.checkPermission(new RuntimePermission(right));
+                return "granted";
+            }));
+        }
+    }
+
     public static void main(String[] args) throws IOException {
         stacks();
         collector();
         classes();
         handles();
         files();
+        surroundings();
         show("digest", () -> HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(new byte[3])));
         show("parallel", () -> IntStream.range(0, 10_000).parallel().asLongStream().sum());
         show("environment", () -> System.getenv("PATH"));
