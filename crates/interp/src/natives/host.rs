@@ -30,6 +30,8 @@ pub(crate) struct Host<'p> {
 
 pub(crate) enum Descriptor<'p> {
     File(File),
+    /// A random device under the virtual clock, so that UUIDs and temporary names repeat.
+    FixedEntropy(File, fastrand::Rng),
     Input(Box<dyn Read + 'p>),
     Output(Box<dyn Write + 'p>),
 }
@@ -101,7 +103,7 @@ impl<'p> Host<'p> {
     /// An embedder's stream is like a pipe, for which this fails.
     pub(super) fn file(&mut self, fd: i32) -> io::Result<&mut File> {
         match self.descriptors.get(fd.into())? {
-            Descriptor::File(file) => Ok(file),
+            Descriptor::File(file) | Descriptor::FixedEntropy(file, _) => Ok(file),
             Descriptor::Input(_) | Descriptor::Output(_) => {
                 Err(io::Error::from_raw_os_error(NOT_SEEKABLE))
             }
@@ -111,6 +113,10 @@ impl<'p> Host<'p> {
     pub(super) fn read(&mut self, fd: i32, buffer: &mut [u8]) -> io::Result<usize> {
         match self.descriptors.get(fd.into())? {
             Descriptor::File(file) => file.read(buffer),
+            Descriptor::FixedEntropy(_, random) => {
+                random.fill(buffer);
+                Ok(buffer.len())
+            }
             Descriptor::Input(input) => input.read(buffer),
             Descriptor::Output(_) => Err(io::Error::from_raw_os_error(BAD_DESCRIPTOR)),
         }
@@ -121,7 +127,7 @@ impl<'p> Host<'p> {
             self.has_unfinished_error_line = last != b'\n';
         }
         match self.descriptors.get(fd.into())? {
-            Descriptor::File(file) => file.write_all(bytes),
+            Descriptor::File(file) | Descriptor::FixedEntropy(file, _) => file.write_all(bytes),
             Descriptor::Output(output) => output.write_all(bytes).and_then(|()| output.flush()),
             Descriptor::Input(_) => Err(io::Error::from_raw_os_error(BAD_DESCRIPTOR)),
         }

@@ -2,16 +2,21 @@
 
 use std::fmt::Write;
 
-use super::{MAIN, ThreadId, Wait};
+use super::{MAIN, Record, ThreadId, Wait};
 use crate::error::{Cause, SHOWN_FRAMES};
 use crate::vm::{Res, Unwind, Vm};
+use crate::word::Ref;
+
+const OWNABLE: &str = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
 
 impl Vm<'_> {
     /// Asked when no thread is ready. Either no timeout is left that could change that, or the
     /// threads that keep the program alive all wait, in the end, for each other.
     pub(super) fn is_deadlocked(&mut self) -> bool {
         let records = &self.threads.records;
-        if self.threads.timers.iter().all(|(_, thread)| records[thread].is_housekeeper) {
+        // One that sleeps is running the program's code, such as a cleaner's action.
+        let is_idle = |it: &Record| it.is_housekeeper && it.wait != Some(Wait::Sleep);
+        if self.threads.timers.iter().all(|(_, thread)| is_idle(&records[thread])) {
             return true;
         }
         let count = records.len();
@@ -36,8 +41,25 @@ impl Vm<'_> {
                 .find(|(_, it)| it.object == object)
                 .map(|(&id, _)| id)
                 .filter(|&it| it != thread),
-            Wait::Park | Wait::Sleep | Wait::References | Wait::Others => None,
+            Wait::Park => self.awaited_lock(thread).ok()?.map(|(_, owner)| owner),
+            Wait::Sleep | Wait::References | Wait::Others => None,
         }
+    }
+
+    /// The lock of `java.util.concurrent` that a parked thread waits for, and its owner.
+    fn awaited_lock(&mut self, thread: ThreadId) -> Res<Option<(Ref, ThreadId)>> {
+        let lock = self.get(self.threads.records[&thread].object, "parkBlocker")?;
+        let frames = self.running(thread).into_iter().flat_map(|it| self.java_frames(it));
+        // An interrupt is how a program breaks such a wait.
+        let is_breakable =
+            frames.take(8).any(|it| self.program.method_name(it.method).ends_with("Interruptibly"));
+        if is_breakable || !self.is_library_instance(lock, OWNABLE)? {
+            return Ok(None);
+        }
+        let Some(owner) = self.get::<Ref>(lock, "exclusiveOwnerThread")?.non_null() else {
+            return Ok(None);
+        };
+        Ok(self.thread_id(owner)?.map(|owner| (lock, owner)))
     }
 
     #[cold]
@@ -58,16 +80,21 @@ impl Vm<'_> {
     }
 
     fn describe_wait(&mut self, thread: ThreadId, wait: Wait) -> Res<String> {
+        let lock = match wait {
+            Wait::Lock(object) => Some((object, self.lock_owner(object).unwrap_or(MAIN))),
+            Wait::Park => self.awaited_lock(thread)?,
+            _ => None,
+        };
         let mut class_of = |object| self.class_of(object).map(|class| self.class_name(class));
         let what = match wait {
-            Wait::Lock(object) => {
-                let (class, owner) = (class_of(object)?, self.lock_owner(object).unwrap_or(MAIN));
+            _ if let Some((object, owner)) = lock => {
+                let class = class_of(object)?;
                 format!("to lock a {class} that {:?} holds", self.thread_name(owner)?)
             }
             Wait::Notify(object) => format!("to be notified by a {}", class_of(object)?),
             Wait::Class(class) => format!("for {} to be initialized", self.class_name(class)),
             Wait::Sleep => "in an endless sleep".to_owned(),
-            Wait::Park | Wait::References | Wait::Others => "to be unparked".to_owned(),
+            _ => "to be unparked".to_owned(),
         };
         let mut text =
             format!("{:?} waits {}", self.thread_name(thread)?, quadra_ir::text::printable(&what));

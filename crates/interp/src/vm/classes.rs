@@ -35,6 +35,10 @@ pub(super) struct Classes {
     pub named_fields: FxHashMap<(ShapeId, usize, usize), (u32, Storage)>,
     /// By their descriptor letter.
     pub primitive_mirrors: FxHashMap<u8, Ref>,
+    /// By the shape of a block of static fields, their class.
+    static_owners: FxHashMap<ShapeId, ClassId>,
+    /// By a shape and the offset of a reference, its class, if that has been needed and is known.
+    field_classes: FxHashMap<(ShapeId, u32), Option<ClassId>>,
     pub verified: FxHashSet<MethodId>,
     pub provisional: Vec<Provisional>,
 }
@@ -193,6 +197,7 @@ impl Vm<'_> {
             references: references.into(),
             ..Shape::default()
         });
+        self.classes.static_owners.insert(shape, class);
         let statics = self.new_object(shape)?;
         self.class_data(class).statics = self.pin(statics);
         Ok(statics)
@@ -268,6 +273,36 @@ impl Vm<'_> {
     pub(crate) fn is_library_instance(&mut self, object: Ref, class: &'static str) -> Res<bool> {
         let class = self.library_class(class)?;
         self.is_instance(object, class)
+    }
+
+    /// Whether the reference at `offset` of an object or array can hold `value`.
+    pub(crate) fn can_store_at(&mut self, base: Ref, offset: u32, value: Ref) -> Res<bool> {
+        if value.is_null() || self.heap.shape(base).element.is_some() {
+            return self.can_store(base, value);
+        }
+        let key = (self.heap.shape_id(base), offset);
+        let class = self.classes.field_classes.get(&key).copied().unwrap_or_else(|| {
+            let class = self.field_class_at(key.0, offset);
+            *self.classes.field_classes.entry(key).or_insert(class)
+        });
+        class.map_or(Ok(true), |class| self.is_instance(value, class))
+    }
+
+    /// As in verification, anything passes for an interface or a class that is not at hand.
+    #[cold]
+    fn field_class_at(&self, shape: ShapeId, offset: u32) -> Option<ClassId> {
+        let (program, owner) = (self.program, self.classes.static_owners.get(&shape));
+        let classes = match owner {
+            Some(owner) => std::slice::from_ref(owner),
+            None => &program.ancestry(self.heap.shapes[shape as usize].class?).chain[..],
+        };
+        let field = *classes.iter().flat_map(|&it| program.fields(it)).find(|&&it| {
+            program.field(it).flags.is_static() == owner.is_some()
+                && self.classes.offsets[&it] == offset
+        })?;
+        let class =
+            self.class_at_hand(program.field_class(field), program.field(field).ty.class_name()?)?;
+        (!program.class(class).flags.is_interface()).then_some(class)
     }
 
     /// Whether an array of references can hold `value`.

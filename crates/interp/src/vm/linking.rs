@@ -2,7 +2,7 @@
 
 use quadra_ir::text::Printer;
 use quadra_ir::{
-    Body, ClassId, Code, Link, LinkError, Linked, LoaderId, MethodId, QuadId, Signature,
+    Body, ClassId, Code, Link, LinkError, Linked, LoaderId, MethodId, QuadId, Signature, Symbol,
 };
 
 use super::{Res, Unwind, Vm};
@@ -48,17 +48,18 @@ impl Vm<'_> {
         if let Code::Quads(_) = program.method(method).code {
             quadra_ir::verify(program, body).map_err(|error| self.ill_typed(&error.to_string()))?;
         }
-        let find = |name| {
-            let loader = if program.text(name).starts_with("java/") {
-                LoaderId::BOOT
-            } else {
-                program.class_loader(class)
-            };
-            let found = program.resolve_class(program.class_ref(loader, name)).ok();
-            found.filter(|&it| program.is_static_class(it) || self.is_laid_out(it))
-        };
+        let find = |name| self.class_at_hand(class, name);
         let Some((quad, name)) = find_misuse(program, body, &find) else { return Ok(()) };
         Err(self.blame(body, quad, &format!("may get a {}", program.show_class_name(name))))
+    }
+
+    /// The class that `name` means in `context`, if that can be had without running code.
+    pub(super) fn class_at_hand(&self, context: ClassId, name: Symbol) -> Option<ClassId> {
+        let program = self.program;
+        let is_core = program.text(name).starts_with("java/");
+        let loader = if is_core { LoaderId::BOOT } else { program.class_loader(context) };
+        let found = program.resolve_class(program.class_ref(loader, name)).ok();
+        found.filter(|&it| program.is_static_class(it) || self.is_laid_out(it))
     }
 
     /// Stops the run for the fault of a quad.

@@ -44,6 +44,20 @@ fn a_deadlock_is_reported_while_a_daemon_ticks() {
 }
 
 #[test]
+fn a_deadlock_of_explicit_locks_names_their_owners() {
+    let error = error(
+        r#"new Timer(true).schedule(new TimerTask() { public void run() {} }, 0, 1);
+        var first = new java.util.concurrent.locks.ReentrantLock();
+        first.lock();
+        Thread other = new Thread(first::lock, "other");
+        other.start();
+        other.join();"#,
+    );
+    let wait = r#""other" waits to lock a java.util.concurrent.locks.ReentrantLock$NonfairSync that "main" holds"#;
+    assert!(error.to_string().contains(wait), "{error}");
+}
+
+#[test]
 fn a_runaway_program_stops_near_the_limit() {
     let endless = [
         "while (true) {}",
@@ -91,6 +105,8 @@ fn a_wild_unsafe_access_stops_the_run() {
         "unsafe.putInt(Main.class, 8L, 1)",
         "unsafe.putInt(new Object[2], 16L, 1)",
         "unsafe.getObject(new int[2], 16L)",
+        "unsafe.putObject(new String[2], 16L, unsafe)",
+        r#"unsafe.putObject("text", unsafe.objectFieldOffset(String.class.getDeclaredField("value")), args)"#,
         "unsafe.setMemory(new byte[8], 16, -1L >>> 1, (byte) 1)",
     ];
     let cases: String = wild

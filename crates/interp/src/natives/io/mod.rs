@@ -3,9 +3,14 @@
 mod file_system;
 mod streams;
 
-use std::io::{self, IsTerminal};
+use std::fs::File;
+use std::io::{self, IsTerminal, Seek};
+use std::path::Path;
 
-use super::{Classes, Methods};
+use fastrand::Rng;
+
+use super::{Classes, Descriptor, Methods};
+use crate::Clock;
 use crate::vm::{Res, Vm};
 use crate::word::Ref;
 
@@ -51,6 +56,16 @@ impl Vm<'_> {
         result.map_err(|error| self.throw("java/io/IOException", &reason(&error)))
     }
 
+    /// Gives a number to the file that was opened at `path`.
+    pub(super) fn add_file(&mut self, path: &Path, file: File) -> i32 {
+        let is_entropy = matches!(path.to_str(), Some("/dev/random" | "/dev/urandom"));
+        let seed = self.now() as u64;
+        self.host.open(match self.options.clock {
+            Clock::Virtual if is_entropy => Descriptor::FixedEntropy(file, Rng::with_seed(seed)),
+            _ => Descriptor::File(file),
+        })
+    }
+
     /// The number in a `FileDescriptor`.
     pub(super) fn fd(&mut self, descriptor: Ref) -> Res<i32> {
         self.get(descriptor, "fd")
@@ -60,7 +75,7 @@ impl Vm<'_> {
     pub(super) fn with_file<T>(
         &mut self,
         fd: i32,
-        work: impl FnOnce(&mut std::fs::File) -> io::Result<T>,
+        work: impl FnOnce(&mut File) -> io::Result<T>,
     ) -> Res<T> {
         let result = self.host.file(fd).and_then(work);
         self.io(result)
@@ -69,7 +84,6 @@ impl Vm<'_> {
 
 /// How many bytes can be read without blocking.
 pub(super) fn available(vm: &mut Vm, fd: i32) -> Res<i32> {
-    use std::io::Seek;
     let Ok(file) = vm.host.file(fd) else { return Ok(0) };
     let count = file.metadata().and_then(|metadata| match metadata.is_file() {
         true => Ok(metadata.len().saturating_sub(file.stream_position()?)),

@@ -1,14 +1,12 @@
 //! File streams and `RandomAccessFile`.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{Seek, SeekFrom};
 
-use fastrand::Rng;
 use rustix::io::Errno;
 
 use super::{available, reason};
-use crate::Clock;
-use crate::natives::{Descriptor, Methods};
+use crate::natives::Methods;
 use crate::vm::{Res, Vm};
 use crate::word::Ref;
 
@@ -118,30 +116,13 @@ fn open(vm: &mut Vm, stream: Ref, path: Ref, options: &OpenOptions) -> Res<()> {
         vm.throw("java/io/FileNotFoundException", &format!("{path} ({})", reason(&error)))
     })?;
     let appends = is_appending(&file);
-    let is_entropy = matches!(&*path, "/dev/random" | "/dev/urandom");
-    let opened = match vm.options.clock {
-        Clock::Virtual if is_entropy => {
-            Descriptor::Input(Box::new(FixedEntropy(Rng::with_seed(vm.now() as u64))))
-        }
-        _ => Descriptor::File(file),
-    };
-    let (fd, descriptor) = (vm.host.open(opened), vm.get(stream, "fd")?);
+    let (fd, descriptor) = (vm.add_file(path.as_ref(), file), vm.get(stream, "fd")?);
     vm.set(descriptor, "fd", fd)?;
     vm.set(descriptor, "append", appends)
 }
 
 fn is_appending(file: &File) -> bool {
     rustix::fs::fcntl_getfl(file).is_ok_and(|it| it.contains(rustix::fs::OFlags::APPEND))
-}
-
-/// What `SecureRandom` reads under the virtual clock, so that UUIDs and temporary names repeat.
-struct FixedEntropy(Rng);
-
-impl Read for FixedEntropy {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.fill(buffer);
-        Ok(buffer.len())
-    }
 }
 
 fn open_fd(vm: &mut Vm, stream: Ref) -> Res<i32> {

@@ -1,5 +1,5 @@
 //! The checks under `Unsafe`: an access must stay within one object or one allocated block, and may
-//! treat as a reference exactly what is one.
+//! treat as a reference exactly what is one. What it stores there must have the right type.
 
 use quadra_ir::FieldId;
 
@@ -87,7 +87,12 @@ impl Vm<'_> {
     ) -> Res<()> {
         match storage {
             Storage::Ref => {
-                self.reference_address(base, offset).map(|it| self.heap.store(it, storage, word))
+                let address = self.reference_address(base, offset)?;
+                if !self.can_store_at(base, offset as u32, Ref(word as u32))? {
+                    return Err(self.wild(base, offset, 4));
+                }
+                self.heap.store(address, storage, word);
+                Ok(())
             }
             _ => self
                 .memory_mut(base, offset, storage.size().into())

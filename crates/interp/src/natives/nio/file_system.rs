@@ -33,10 +33,10 @@ pub(super) const DISPATCHER: Methods = &[
     }),
     native!("open0", |vm, path: u64, flags: u32, mode: u32| {
         let flags = OFlags::from_bits_retain(flags as _) | OFlags::CLOEXEC;
-        let file = at(vm, path, |path| {
-            Ok(rustix::fs::open(path, flags, Mode::from_raw_mode(mode as _))?)
+        let (file, path) = at(vm, path, |path| {
+            Ok((rustix::fs::open(&path, flags, Mode::from_raw_mode(mode as _))?, path))
         })?;
-        vm.host.open(Descriptor::File(file.into()))
+        vm.add_file(&path, file.into())
     }),
     native!("dup", |vm, fd: i32| {
         on_file(vm, fd, |file| file.try_clone()).map(|file| vm.host.open(Descriptor::File(file)))?

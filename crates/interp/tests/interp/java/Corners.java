@@ -66,9 +66,17 @@ public class Corners {
         });
         show("cleaner", () -> {
             CountDownLatch cleaned = new CountDownLatch(1);
-            Cleaner.create().register(new Object(), cleaned::countDown);
+            Cleaner.create().register(new Object(), () -> {
+                try {
+                    Thread.sleep(5);
+                } catch (InterruptedException e) {
+                    return;
+                }
+                cleaned.countDown();
+            });
             System.gc();
-            return cleaned.await(5, TimeUnit.SECONDS);
+            cleaned.await();
+            return true;
         });
     }
 

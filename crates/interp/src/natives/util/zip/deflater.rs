@@ -13,6 +13,7 @@ use crate::word::Ref;
 pub(in crate::natives) struct Deflater {
     stream: Deflate,
     adler: u32,
+    scratch: Vec<u8>,
 }
 
 /// How to flush, and any new settings.
@@ -30,7 +31,9 @@ pub(in crate::natives) const DEFLATER: Methods = &[
             window_bits,
             ..DeflateConfig::default()
         });
-        vm.host.deflaters.add(Rc::new(Deflater { stream, adler: NO_ADLER }.into()))
+        vm.host
+            .deflaters
+            .add(Rc::new(Deflater { stream, adler: NO_ADLER, scratch: Vec::new() }.into()))
     }),
     native!("setDictionary", |vm, id: i64, bytes: InArray| set_dictionary(vm, id, bytes.0)?),
     native!("setDictionaryBuffer", |vm, id: i64, bytes: Direct| set_dictionary(vm, id, bytes.0)?),
@@ -72,13 +75,14 @@ fn set_dictionary(vm: &mut Vm, id: i64, dictionary: Buffer) -> Res<()> {
 
 /// The lowest bit of `settings` asks for the level in its fourth and higher bits.
 fn deflate(vm: &mut Vm, id: i64, from: Buffer, to: Buffer, (flush, settings): Mode) -> Res<u64> {
-    let (mut output, deflater) = (to.scratch(vm)?, deflater(vm, id)?);
-    let Deflater { stream, adler } = &mut *deflater.borrow_mut();
+    let deflater = deflater(vm, id)?;
+    let Deflater { stream, adler, scratch } = &mut *deflater.borrow_mut();
+    let output = to.room_in(vm, scratch)?;
     let (input, before) = (from.bytes(vm)?, (stream.total_in(), stream.total_out()));
     let is_pending = settings & 1 != 0 && {
         // What was compressed at the old level must be written out first.
         if before.0 > 0 {
-            _ = stream.compress(&[], &mut output, DeflateFlush::Block);
+            _ = stream.compress(&[], output, DeflateFlush::Block);
         }
         stream.total_out() - before.1 == to.length
             || stream.set_level(settings >> 3) != Ok(Status::Ok)

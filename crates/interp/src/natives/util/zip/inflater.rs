@@ -14,14 +14,16 @@ pub(in crate::natives) struct Inflater {
     stream: Inflate,
     has_header: bool,
     adler: u32,
+    scratch: Vec<u8>,
 }
 
 pub(in crate::natives) const INFLATER: Methods = &[
     native!("init", |vm, no_header: bool| {
         let stream = Inflate::new(!no_header, WINDOW_BITS);
-        vm.host
-            .inflaters
-            .add(Rc::new(Inflater { stream, has_header: !no_header, adler: NO_ADLER }.into()))
+        vm.host.inflaters.add(Rc::new(
+            Inflater { stream, has_header: !no_header, adler: NO_ADLER, scratch: Vec::new() }
+                .into(),
+        ))
     }),
     native!("setDictionary", |vm, id: i64, bytes: InArray| set_dictionary(vm, id, bytes.0)?),
     native!("setDictionaryBuffer", |vm, id: i64, bytes: Direct| set_dictionary(vm, id, bytes.0)?),
@@ -68,10 +70,11 @@ fn set_dictionary(vm: &mut Vm, id: i64, dictionary: Buffer) -> Res<()> {
 }
 
 fn inflate(vm: &mut Vm, this: Ref, id: i64, from: Buffer, to: Buffer) -> Res<u64> {
-    let (mut output, inflater) = (to.scratch(vm)?, inflater(vm, id)?);
-    let Inflater { stream, adler, .. } = &mut *inflater.borrow_mut();
+    let inflater = inflater(vm, id)?;
+    let Inflater { stream, adler, scratch, .. } = &mut *inflater.borrow_mut();
+    let output = to.room_in(vm, scratch)?;
     let before = (stream.total_in(), stream.total_out());
-    let status = stream.decompress(from.bytes(vm)?, &mut output, InflateFlush::SyncFlush);
+    let status = stream.decompress(from.bytes(vm)?, output, InflateFlush::SyncFlush);
     let (read, written) = (stream.total_in() - before.0, stream.total_out() - before.1);
     to.fill(vm, &output[..written as usize])?;
     *adler = adler32(*adler, &output[..written as usize]);

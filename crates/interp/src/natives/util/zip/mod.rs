@@ -78,9 +78,12 @@ impl Buffer {
         vm.memory(self.base, self.offset, self.length)
     }
 
-    /// Room for a call's output. It is apart from the heap, since the input may be the same array.
-    fn scratch(self, vm: &mut Vm) -> Res<Vec<u8>> {
-        Ok(vec![0; self.bytes(vm)?.len()])
+    /// Room for a call's output. It is apart from the heap, since the input may be the same array,
+    /// and is kept, since a large buffer may be filled by many small calls.
+    fn room_in<'s>(self, vm: &mut Vm, scratch: &'s mut Vec<u8>) -> Res<&'s mut [u8]> {
+        let length = self.bytes(vm)?.len();
+        scratch.resize(scratch.len().max(length), 0);
+        Ok(&mut scratch[..length])
     }
 
     fn fill(self, vm: &mut Vm, bytes: &[u8]) -> Res<()> {
