@@ -149,7 +149,7 @@ impl<'p> Optimizer<'p> {
         if self.steps_for(method) == 0 {
             return self.program.body(method).cloned();
         }
-        let mut body = self.program.lift(method)?;
+        let mut body = self.callees.lift(self.program, method)?;
         let optimized = self.optimize(&mut body);
         optimized.map_err(|error| LoadError::from(error).in_method(self.program, method))?;
         Ok(Arc::new(body))

@@ -1,8 +1,9 @@
 //! Removes unreachable blocks, and the quads whose results are faint: unused, or used only by other
-//! such quads. A quad that can throw, initialize a class or synchronize stays.
+//! such quads. A quad that can throw, initialize a class or synchronize stays, and so does an array
+//! so long that it may be meant to exhaust the heap.
 
 use quadra_dataflow::{Faint, solve};
-use quadra_ir::{Body, EntityRef, Form, QuadId};
+use quadra_ir::{Body, Const, EntityRef, Form, Op, Operand, QuadId};
 
 use crate::Context;
 use crate::analysis::Definitions;
@@ -17,10 +18,15 @@ pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
     edits.apply(body) | had_unreachable
 }
 
+fn is_huge(op: &Op) -> bool {
+    const HUGE: i32 = 1 << 20;
+    matches!(op, Op::NewArray { length: Operand::Const(Const::Int(HUGE..)), .. })
+}
+
 fn by_dataflow(body: &Body, cx: &Context) -> Edits {
     let (solution, mut edits) = (solve(body, Faint::new(cx.program(), body)), Edits::default());
     solution.for_each_quad(|quad, faint| {
-        if solution.analysis().is_useless(body, quad, faint) {
+        if solution.analysis().is_useless(body, quad, faint) && !is_huge(&body[quad].op) {
             edits.remove(body, quad);
         }
     });
@@ -45,7 +51,8 @@ fn by_marking(body: &Body, cx: &Context) -> Edits {
         }
     };
     // Only the quads that are unused after the first round need to be linked.
-    for quad in body.quads().filter(|&quad| !body[quad].op.own_effects().is_removable()) {
+    let stays = |op: &Op| !op.own_effects().is_removable() || is_huge(op);
+    for quad in body.quads().filter(|&quad| stays(&body[quad].op)) {
         mark(&mut is_needed, quad);
     }
     for quad in body.quads().rev() {
