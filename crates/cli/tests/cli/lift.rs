@@ -18,6 +18,18 @@ fn text_is_the_same_on_any_thread_count_and_reads_back() {
 }
 
 #[test]
+fn optimized_bodies_do_not_depend_on_the_order_of_the_work() {
+    let lift = |threads| {
+        let args =
+            ["lift", "jrt:/java.logging", "--opt", "full", "--explain", "--threads", threads];
+        quadra(workspace(), &args)
+    };
+    let one = lift("1");
+    assert!(one.code == 0 && one.stdout.contains(" may be null\n"), "{}", one.stderr);
+    assert!(one == lift("5"));
+}
+
+#[test]
 fn printed_quads_run_as_the_classes_do() {
     let sort = program("QuickSort");
     let args = Vec::from_iter(sort.args.iter().map(String::as_str));
