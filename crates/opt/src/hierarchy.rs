@@ -45,13 +45,16 @@ impl Context<'_> {
 
     /// Whether every instance of `class` has exactly that class, whatever classes arrive.
     pub(crate) fn has_no_subclass(&self, class: ClassId) -> bool {
-        let (program, class) = (self.program(), self.innermost_element(class));
+        let (program, of_arrays) = (self.program(), self.program().is_array(class));
+        let class = self.innermost_element(class);
         // What is left of an array is an array of primitives.
         program.is_array(class)
             || program.class(class).flags.is_final()
             || program.class_loader(class) == LoaderId::APP
                 && self.aliasing().defines_no_classes()
                 && self.few_concrete_subtypes(class)[..] == [class]
+                // An abstract class has no instances, but it has arrays.
+                && (!of_arrays || program.direct_subtypes(class).is_empty())
     }
 
     /// The concrete subtypes that an application class has on the class path; none if they are many.

@@ -59,6 +59,17 @@ fn unchanged_by_unknown_code() {
 }
 
 #[test]
+fn an_array_may_be_of_an_abstract_subclass() {
+    for (checks, subclass) in [(0, ""), (1, "static abstract class Sub extends Main {}")] {
+        let members = format!("{subclass} void read(Main[] all) {{ all[0] = this; }}");
+        assert_eq!(
+            left(&members, &["type-checks"], |op| matches!(op, Op::StoreCheck { .. })),
+            checks
+        );
+    }
+}
+
+#[test]
 fn length_and_class() {
     for (holds, other) in [(true, "null"), (false, "new String[1]")] {
         let members = format!(
