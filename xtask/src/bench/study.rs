@@ -1,5 +1,7 @@
 //! The tables of `docs/alias-analysis.md`: `quadra evaluate` on the suite and the applications.
 
+use std::process::Command;
+
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
@@ -7,6 +9,7 @@ use super::Args;
 use super::levels::suite_jobs;
 use crate::applications::MEASURED;
 use crate::job::Job;
+use crate::measure::Meter;
 use crate::quadra;
 use crate::table::{Table, count, percent};
 
@@ -32,17 +35,35 @@ pub(super) fn tables(args: &Args) -> Result<()> {
     };
     aliases(&reports("aliases")?, suite.len());
     calls(&reports("calls")?);
+    static_times(&applications, args.meter)
+}
+
+fn static_times(applications: &[Job], meter: Meter) -> Result<()> {
+    let mut table = Table::new("Static evaluation, with the JDK", &["program", "aliases", "calls"]);
+    for job in applications {
+        let mut row = vec![job.name.clone()];
+        for subject in ["aliases", "calls"] {
+            let run = meter.run(&command(subject, job)?, "")?.succeeded()?;
+            row.push(format!("{}, {}", run.time(), run.memory()));
+        }
+        table.row(row);
+    }
+    table.print();
     Ok(())
+}
+
+fn command(subject: &str, job: &Job) -> Result<Command> {
+    let mut command = quadra::command()?;
+    command.args(["evaluate", subject]).args(&job.class_path);
+    command.args(["--main", &job.main, "--format", "json"]);
+    Ok(command)
 }
 
 fn evaluate(subject: &str, job: &Job, closed_world: bool) -> Result<Report> {
     eprintln!("  {subject} of {}", job.name);
     let folder = tempfile::tempdir()?;
-    let mut command = quadra::command()?;
-    command.current_dir(&folder).args(["evaluate", subject]).args(&job.class_path);
-    command
-        .args(["--main", &job.main, "--format", "json"])
-        .args(closed_world.then_some("--closed-world"));
+    let mut command = command(subject, job)?;
+    command.current_dir(&folder).args(closed_world.then_some("--closed-world"));
     let outcome =
         quadra_testkit::Outcome::of_success(command.args(["--run", "--"]).args(&job.args))?;
     ensure!(!outcome.stderr.contains("exited with"), "{}: {}", job.name, outcome.stderr);
