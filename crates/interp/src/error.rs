@@ -39,7 +39,7 @@ pub enum Cause {
     Library(String),
     /// A body cannot be lifted.
     #[error(transparent)]
-    Load(#[from] LoadError),
+    Load(Box<LoadError>),
     /// The program called a native method that the interpreter does not have.
     #[error("the native method {0} is not supported")]
     MissingNative(String),

@@ -40,6 +40,9 @@ pub(crate) struct Run {
     /// Set a system property
     #[arg(short = 'D', value_name = "NAME=VALUE")]
     properties: Vec<String>,
+    /// Open a package of the JDK to reflection, as in java.base/java.lang=ALL-UNNAMED
+    #[arg(long, value_name = "MODULE/PACKAGE=TARGET")]
+    add_opens: Vec<String>,
     /// Run `assert` statements; also -ea
     #[arg(long)]
     enable_assertions: bool,
@@ -207,10 +210,13 @@ impl Run {
             let (name, value) = text.split_once('=').unwrap_or((text, ""));
             (name.to_owned(), value.to_owned())
         };
+        // That is how `java` hands them to the library.
+        let opens = self.add_opens.iter().enumerate();
+        let opens = opens.map(|(index, it)| (format!("jdk.module.addopens.{index}"), it.clone()));
         Ok(Options {
             java_home: defaults.java_home.filter(|_| !launch.has_extension("imp")),
             class_path: defaults.class_path,
-            properties: self.properties.iter().map(property).collect(),
+            properties: self.properties.iter().map(property).chain(opens).collect(),
             enable_assertions: self.enable_assertions,
             max_heap: self.max_heap,
             max_quads: self.max_quads,

@@ -24,6 +24,13 @@ const SOURCE: &str = r#"public class Main {
             case "allocate" -> kept = new byte[20 << 20];
             case "random" -> System.out.print(java.util.UUID.randomUUID() + " " + System.nanoTime());
             case "spawn" -> new ProcessBuilder("true").start();
+            case "open" -> System.out.print(String.class.getDeclaredField("value").trySetAccessible());
+            case "listen" -> {
+                Thread listener = new Thread(() -> new java.util.Scanner(System.in).hasNext());
+                listener.setDaemon(true);
+                listener.start();
+                Thread.sleep(50);
+            }
         }
     }
 }"#;
@@ -117,6 +124,23 @@ fn standard_input_is_the_programs() {
     let input = File::open(folder.path().join("input")).unwrap();
     let output = command(&classes(), &["run", "Main", "copy"]).stdin(input).output().unwrap();
     assert_eq!(Ran::from(output).stdout, "one\ntwo");
+}
+
+#[test]
+fn a_thread_that_waits_for_input_holds_up_no_other() {
+    let (input, _silent_writer) = std::io::pipe().unwrap();
+    let output =
+        command(&classes(), &["run", "--opt", "none", "Main", "listen"]).stdin(input).output();
+    assert_eq!(Ran::from(output.unwrap()).code, 0);
+}
+
+#[test]
+fn a_package_can_be_opened() {
+    assert_eq!(run("--opt none Main open").stdout, "false");
+    assert_eq!(
+        run("--opt none --add-opens java.base/java.lang=ALL-UNNAMED Main open").stdout,
+        "true"
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{MAIN, Record, ThreadId, Wait};
+use super::{MAIN, ThreadId, Wait};
 use crate::error::{Cause, SHOWN_FRAMES};
 use crate::vm::{Res, Unwind, Vm};
 use crate::word::Ref;
@@ -14,9 +14,7 @@ impl Vm<'_> {
     /// threads that keep the program alive all wait, in the end, for each other.
     pub(super) fn is_deadlocked(&mut self) -> bool {
         let records = &self.threads.records;
-        // One that sleeps is running the program's code, such as a cleaner's action.
-        let is_idle = |it: &Record| it.is_housekeeper && it.wait != Some(Wait::Sleep);
-        if self.threads.timers.iter().all(|(_, thread)| is_idle(&records[thread])) {
+        if !self.threads.has_timer_that_matters() {
             return true;
         }
         let count = records.len();
@@ -42,7 +40,7 @@ impl Vm<'_> {
                 .map(|(&id, _)| id)
                 .filter(|&it| it != thread),
             Wait::Park => self.awaited_lock(thread).ok()?.map(|(_, owner)| owner),
-            Wait::Sleep | Wait::References | Wait::Others => None,
+            Wait::Sleep | Wait::Input | Wait::References | Wait::Others => None,
         }
     }
 

@@ -139,7 +139,9 @@ impl Vm<'_> {
             Some(Wait::Lock(_)) => status::BLOCKED,
             Some(Wait::Notify(_) | Wait::Park | Wait::Sleep) if is_timed => status::TIMED_WAITING,
             Some(Wait::Notify(_) | Wait::Park | Wait::Sleep) => status::WAITING,
-            Some(Wait::Class(_) | Wait::References | Wait::Others) | None => status::RUNNABLE,
+            Some(Wait::Class(_) | Wait::Input | Wait::References | Wait::Others) | None => {
+                status::RUNNABLE
+            }
         };
         if object.is_null() || self.thread_id(object)?.is_none() {
             return Ok(());

@@ -65,6 +65,8 @@ pub(crate) enum Wait {
     Notify(Ref),
     Park,
     Sleep,
+    /// Standard input, which it looks at again when its timeout has passed.
+    Input,
     /// Another thread's initialization of the class.
     Class(ClassId),
     /// A collection that leaves references to enqueue.
@@ -140,6 +142,17 @@ impl Threads {
     /// The `Thread` of each live thread.
     pub(crate) fn objects(&self) -> impl Iterator<Item = Ref> {
         self.records.values().map(|record| record.object)
+    }
+
+    /// Whether a thread other than the current one can run, or will after a timeout.
+    pub(crate) fn has_other_work(&self) -> bool {
+        !self.ready.is_empty() || self.has_timer_that_matters()
+    }
+
+    /// A housekeeper that sleeps is running the program's code, such as a cleaner's action.
+    fn has_timer_that_matters(&self) -> bool {
+        let mut waiting = self.timers.iter().map(|(_, thread)| &self.records[thread]);
+        waiting.any(|it| !it.is_housekeeper || it.wait == Some(Wait::Sleep))
     }
 
     /// How many live threads are daemons.

@@ -10,6 +10,7 @@ use crate::vm::{Res, Vm};
 const FUEL_PER_NANOSECOND: i64 = 2;
 /// How long a thread runs before the next has its turn.
 const SLICE: i64 = 200_000;
+const JITTER_BITS: u32 = 14;
 /// Where the virtual clock starts: 2024-01-01T00:00:00Z.
 const VIRTUAL_EPOCH: Duration = Duration::from_secs(1_704_067_200);
 
@@ -88,7 +89,10 @@ impl Vm<'_> {
 
     pub(super) fn start_slice(&mut self) {
         self.time.turn_began_at = self.nano_time();
-        self.time.slice_ends_at = self.now() + SLICE;
+        // Turns of one length could always end at the same place of a loop, such as inside a lock.
+        let jitter =
+            (self.now() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - JITTER_BITS);
+        self.time.slice_ends_at = self.now() + SLICE + jitter as i64;
         self.rewind_time(self.now());
     }
 

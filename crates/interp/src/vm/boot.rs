@@ -5,7 +5,7 @@
 
 use quadra_ir::{ClassId, FieldId, LoaderId};
 
-use super::calls::Codes;
+use super::execution::calls::Codes;
 use super::{Res, Unwind, Vm};
 use crate::error::Cause;
 use crate::threads::MAIN;

@@ -2,7 +2,7 @@
 
 use quadra_ir::{ClassId, MethodId};
 
-use super::calls::Words;
+use super::execution::calls::Words;
 use super::{Res, Unwind, Vm};
 use crate::error::Cause;
 use crate::word::{Word, args};

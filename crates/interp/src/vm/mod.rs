@@ -1,25 +1,12 @@
 //! The virtual machine around the [handlers](crate::exec): the slow path, and all that it and the
 //! native methods need.
 
-mod allocation;
 mod boot;
-mod calls;
 mod classes;
-mod driver;
-mod dynamic;
-mod exceptions;
-mod fields;
-mod frames;
-mod initialization;
+mod execution;
 mod launcher;
-mod linking;
-mod loaders;
-mod mirrors;
-mod observation;
-mod origins;
-mod quads;
-mod strings;
-mod values;
+mod objects;
+mod stack;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -27,20 +14,20 @@ use std::sync::Arc;
 use quadra_ir::{Body, LoadError, MethodId, Program, SecondaryMap};
 
 use self::boot::Boot;
-use self::calls::Codes;
-pub(crate) use self::calls::Words;
-use self::classes::Classes;
-pub(crate) use self::classes::HIDDEN_FIELD;
-pub(crate) use self::driver::Place;
-use self::dynamic::Linkages;
-pub(crate) use self::frames::JavaFrame;
-use self::frames::Visibility;
-pub(crate) use self::loaders::Definition;
-use self::loaders::Loaders;
-pub(crate) use self::mirrors::Mirrored;
-use self::observation::Observation;
-use self::strings::Strings;
-pub(crate) use self::values::widen;
+use self::classes::layout::Classes;
+pub(crate) use self::classes::layout::HIDDEN_FIELD;
+pub(crate) use self::classes::loaders::Definition;
+use self::classes::loaders::Loaders;
+pub(crate) use self::classes::mirrors::Mirrored;
+use self::execution::calls::Codes;
+pub(crate) use self::execution::calls::Words;
+pub(crate) use self::execution::driver::Place;
+use self::execution::dynamic::Linkages;
+use self::execution::observation::Observation;
+use self::objects::strings::Strings;
+pub(crate) use self::objects::values::widen;
+pub(crate) use self::stack::frames::JavaFrame;
+use self::stack::frames::Visibility;
 use crate::code::Code;
 use crate::error::{Cause, Error, SHOWN_FRAMES};
 use crate::exec::{Cache, Frame, Pc};

@@ -106,6 +106,31 @@ fn other_threads_wait_for_an_initializer_that_has_used_its_own_class() {
 }
 
 #[test]
+fn a_loop_that_keeps_taking_a_lock_starves_no_thread() {
+    let mut application = Application::with_main(
+        "for (int length = 0; length < 40; length++) {
+            var lock = new java.util.concurrent.locks.ReentrantLock();
+            int[] state = {length, 0};
+            Thread greedy = new Thread(() -> {
+                for (boolean done = false; !done; lock.unlock()) {
+                    lock.lock();
+                    for (int i = 0; i < state[0]; i++) Math.abs(i);
+                    done = state[1] != 0;
+                }
+            });
+            greedy.start();
+            Thread.yield();
+            lock.lock();
+            state[1] = 1;
+            lock.unlock();
+            greedy.join();
+        }",
+    );
+    application.options.max_quads = Some(1_000_000_000);
+    assert_eq!(application.run_main().shown().exit_code, 0);
+}
+
+#[test]
 fn garbage_far_beyond_the_heaps_limit_is_collected() {
     let mut application = Application::with_main(
         "Random random = new Random(7);

@@ -6,11 +6,14 @@ mod streams;
 use std::fs::File;
 use std::io::{self, IsTerminal, Seek};
 use std::path::Path;
+use std::time::Duration;
 
 use fastrand::Rng;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{Classes, Descriptor, Methods};
 use crate::Clock;
+use crate::threads::Wait;
 use crate::vm::{Res, Vm};
 use crate::word::Ref;
 
@@ -64,6 +67,21 @@ impl Vm<'_> {
             Clock::Virtual if is_entropy => Descriptor::FixedEntropy(file, Rng::with_seed(seed)),
             _ => Descriptor::File(file),
         })
+    }
+
+    /// Lets other threads run while standard input has nothing to read. Input that comes promptly
+    /// leaves the schedule as it is, and under the virtual clock all input does.
+    pub(super) fn await_input(&mut self, fd: i32) -> Res<()> {
+        let mut patience = Timespec { tv_sec: 0, tv_nsec: 200_000_000 };
+        while fd == 0 && self.options.clock == Clock::Real && self.threads.has_other_work() {
+            let Ok(file) = self.host.file(fd) else { break };
+            if poll(&mut [PollFd::new(file, PollFlags::IN)], Some(&patience)) != Ok(0) {
+                break;
+            }
+            patience.tv_nsec = 0;
+            self.block(Wait::Input, Some(Duration::from_millis(5)))?;
+        }
+        Ok(())
     }
 
     /// The number in a `FileDescriptor`.

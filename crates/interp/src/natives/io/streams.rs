@@ -74,6 +74,7 @@ pub(super) const RANDOM_ACCESS: Methods = &[
 pub(super) const SHARED: Methods = &[
     native!("read0", |vm, this: Ref| {
         let (fd, mut byte) = (open_fd(vm, this)?, [0]);
+        vm.await_input(fd)?;
         let count = vm.host.read(fd, &mut byte);
         if vm.io(count)? == 0 { -1 } else { i32::from(byte[0]) }
     }),
@@ -82,8 +83,9 @@ pub(super) const SHARED: Methods = &[
         if length == 0 {
             return Ok(0);
         }
-        let count =
-            open_fd(vm, this).map(|fd| vm.host.read(fd, vm.heap.bytes_mut(address, length)))?;
+        let fd = open_fd(vm, this)?;
+        vm.await_input(fd)?;
+        let count = vm.host.read(fd, vm.heap.bytes_mut(address, length));
         vm.io(count).map(|count| if count == 0 { -1 } else { count as i32 })?
     }),
     native!("write|write0", |vm, this: Ref, byte: i32| {

@@ -2,7 +2,7 @@
 
 use quadra_ir::{ClassId, EntityRef, Flags, Type};
 
-use super::{HIDDEN_FIELD, Res, Vm};
+use crate::vm::{HIDDEN_FIELD, Res, Vm};
 use crate::word::Ref;
 
 /// In the hidden field, marks the descriptor letter of a primitive type.
@@ -78,7 +78,7 @@ impl Vm<'_> {
     }
 
     /// Gives every mirror its loader and module, if the library has them by now.
-    pub(super) fn settle_mirrors(&mut self) -> Res<()> {
+    pub(in crate::vm) fn settle_mirrors(&mut self) -> Res<()> {
         let classes = self.heap.shapes.iter().filter_map(|shape| shape.mirror.non_null());
         let mirrors: Vec<_> =
             classes.chain(self.classes.primitive_mirrors.values().copied()).collect();

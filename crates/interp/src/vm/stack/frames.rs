@@ -2,9 +2,9 @@
 
 use quadra_ir::{ClassId, LoaderId, MethodId, Origin, Provenance};
 
-use super::{Place, Vm};
 use crate::exec::CodeRef;
 use crate::threads::Running;
+use crate::vm::{Place, Vm};
 
 /// One activation of a method.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,7 @@ pub(crate) struct JavaFrame {
 
 /// Which walks of the stack pass over a method's frames.
 #[derive(Clone, Copy)]
-pub(super) struct Visibility {
+pub(in crate::vm) struct Visibility {
     /// Stack traces do.
     is_hidden: bool,
     /// The search for a caller does.

@@ -2,9 +2,9 @@
 
 use quadra_ir::ClassId;
 
-use super::{Res, Vm};
 use crate::error::Cause;
 use crate::heap::{ELEMENTS, element_address};
+use crate::vm::{Res, Vm};
 use crate::word::{Ref, Storage, Word};
 
 impl Vm<'_> {
@@ -35,7 +35,7 @@ impl Vm<'_> {
         Ok(self.find_named_field(object, name)?.0 != 0)
     }
 
-    pub(super) fn offset_of(&mut self, object: Ref, name: &'static str) -> Res<u32> {
+    pub(in crate::vm) fn offset_of(&mut self, object: Ref, name: &'static str) -> Res<u32> {
         self.named_field(object, name).map(|(offset, _)| offset)
     }
 
@@ -93,7 +93,7 @@ impl Vm<'_> {
     }
 
     #[cold]
-    fn lacks_field(&mut self, class: ClassId, name: &str) -> super::Unwind {
+    fn lacks_field(&mut self, class: ClassId, name: &str) -> crate::vm::Unwind {
         self.stop(Cause::Library(format!("{} has no field {name}", self.program.show_class(class))))
     }
 

@@ -4,22 +4,22 @@ use quadra_ir::{Const, StringId, Symbol};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Res, Vm};
 use crate::exec::arithmetic::number_word;
 use crate::heap::Marks;
+use crate::vm::{Res, Vm};
 use crate::word::{Ref, Word};
 
 type Units = SmallVec<[u16; 64]>;
 
 #[derive(Default)]
-pub(super) struct Strings {
+pub(in crate::vm) struct Strings {
     constants: FxHashMap<StringId, Ref>,
     /// Keeps nothing alive.
     interned: FxHashMap<Box<[u16]>, Ref>,
 }
 
 impl Strings {
-    pub(super) fn forget_dead(&mut self, marks: &Marks) {
+    pub(in crate::vm) fn forget_dead(&mut self, marks: &Marks) {
         self.interned.retain(|_, string| marks.is_live(*string));
     }
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use quadra_ir::{ClassId, LoaderId, Provenance};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Res, Vm};
+use crate::vm::{Res, Vm};
 use crate::word::{Ref, args};
 
 #[derive(Default)]
-pub(super) struct Origins {
+pub(in crate::vm) struct Origins {
     domains: FxHashMap<ClassId, Ref>,
     /// The shapes before this one have had their class's package defined.
     next_shape: usize,
@@ -20,7 +20,7 @@ pub(super) struct Origins {
 }
 
 impl Vm<'_> {
-    pub(super) fn set_protection_domain(&mut self, class: ClassId, domain: Ref) -> Res<()> {
+    pub(in crate::vm) fn set_protection_domain(&mut self, class: ClassId, domain: Ref) -> Res<()> {
         let mirror = self.mirror(class)?;
         self.loaders.origins.domains.insert(class, domain);
         self.pin(domain);
@@ -67,7 +67,7 @@ impl Vm<'_> {
     }
 
     /// Defines the packages of the classes that were loaded from the class path so far.
-    pub(super) fn define_packages(&mut self) -> Res<()> {
+    pub(in crate::vm) fn define_packages(&mut self) -> Res<()> {
         let program = self.program;
         let first = std::mem::replace(&mut self.loaders.origins.next_shape, self.heap.shapes.len());
         let classes: Vec<_> =

@@ -5,7 +5,7 @@ use quadra_ir::{ClassId, ClassRef, EntityRef, LinkError, LoaderId, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::origins::Origins;
-use super::{HIDDEN_FIELD, Res, Unwind, Vm};
+use crate::vm::{HIDDEN_FIELD, Res, Unwind, Vm};
 use crate::word::{Ref, args};
 
 #[derive(Default)]
@@ -22,11 +22,11 @@ pub(crate) struct Loaders {
     /// The named module that has a package of a loader object's.
     packages: FxHashMap<(Ref, String), Ref>,
     versions: FxHashMap<Ref, Ref>,
-    pub(super) origins: Origins,
+    pub(in crate::vm) origins: Origins,
 }
 
 impl Loaders {
-    pub(super) fn module_version(&self, module: Ref) -> Ref {
+    pub(in crate::vm) fn module_version(&self, module: Ref) -> Ref {
         self.versions.get(&module).copied().unwrap_or_default()
     }
 }
@@ -62,7 +62,7 @@ impl Vm<'_> {
         Ok(id)
     }
 
-    pub(super) fn loader_name(&mut self, loader: Ref) -> Res<String> {
+    pub(in crate::vm) fn loader_name(&mut self, loader: Ref) -> Res<String> {
         match loader.non_null() {
             Some(loader) => self.get(loader, "nameAndId").and_then(|it| self.text(it)),
             None => Ok("'bootstrap'".to_owned()),
@@ -116,7 +116,7 @@ impl Vm<'_> {
     }
 
     /// The program keeps a class's ancestry for good, so its loader must first find every supertype.
-    pub(super) fn load_supertypes(&mut self, class: ClassId) -> Res<()> {
+    pub(in crate::vm) fn load_supertypes(&mut self, class: ClassId) -> Res<()> {
         let (program, class) = (self.program, self.element_class(class));
         if self.is_laid_out(class) || program.is_array(class) {
             return Ok(());
@@ -131,13 +131,13 @@ impl Vm<'_> {
     }
 
     /// The innermost component of an array class that is not primitive; else the class itself.
-    pub(super) fn element_class(&self, class: ClassId) -> ClassId {
+    pub(in crate::vm) fn element_class(&self, class: ClassId) -> ClassId {
         std::iter::successors(Some(class), |&it| self.program.component_class(it))
             .last()
             .unwrap_or(class)
     }
 
-    pub(super) fn class_not_found(&mut self, class: ClassRef) -> Unwind {
+    pub(in crate::vm) fn class_not_found(&mut self, class: ClassRef) -> Unwind {
         let name = self.program.text(self.program.class_ref_name(class));
         let is_boot = self.program.class_ref_loader(class) == LoaderId::BOOT;
         match self.has_library() {
@@ -149,7 +149,7 @@ impl Vm<'_> {
         }
     }
 
-    pub(super) fn no_class_definition(&mut self, class: ClassRef, unwind: Unwind) -> Unwind {
+    pub(in crate::vm) fn no_class_definition(&mut self, class: ClassRef, unwind: Unwind) -> Unwind {
         let Unwind::Throw(cause) = unwind else { return unwind };
         let name = self.program.text(self.program.class_ref_name(class));
         match self.is_library_instance(cause, "java/lang/ClassNotFoundException") {

@@ -2,10 +2,10 @@
 
 use quadra_ir::{ClassId, Const, LoaderId, Type, UnaryOp};
 
-use super::{Res, Vm};
 use crate::Value;
 use crate::error::Cause;
 use crate::exec::arithmetic::number_word;
+use crate::vm::{Res, Vm};
 use crate::word::{Ref, Word};
 
 const BOXES: [(Type, &str); 8] = [
@@ -67,7 +67,7 @@ impl Vm<'_> {
     }
 
     /// The word for an argument of the type `ty` in the declarations of `context`.
-    pub(super) fn import(&mut self, value: &Value, context: ClassId, ty: Type) -> Res<u64> {
+    pub(in crate::vm) fn import(&mut self, value: &Value, context: ClassId, ty: Type) -> Res<u64> {
         let primitive = match *value {
             Value::Boolean(value) => Some((Type::Boolean, value.to_word())),
             Value::Int(value) => {
@@ -124,7 +124,7 @@ impl Vm<'_> {
     }
 
     /// Arrays are followed as deep as their own type goes, so a cycle ends.
-    pub(super) fn export(&mut self, word: u64, ty: Type, is_element: bool) -> Res<Value> {
+    pub(in crate::vm) fn export(&mut self, word: u64, ty: Type, is_element: bool) -> Res<Value> {
         let object = Ref::from_word(word);
         let name = match ty {
             Type::Boolean => return Ok(Value::Boolean(bool::from_word(word))),

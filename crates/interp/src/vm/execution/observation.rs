@@ -4,11 +4,11 @@ use quadra_ir::{Body, FieldId, Kind, MethodId, Op};
 use rustc_hash::FxHashMap;
 
 use super::quads::At;
-use super::{Place, Vm};
 use crate::code::Lowered;
 use crate::exec::Frame;
 use crate::heap::Marks;
 use crate::observer::{Access, Address, Interest, Observer, Site};
+use crate::vm::{Place, Vm};
 use crate::word::{Ref, Word};
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ pub(crate) struct Observation<'p> {
 }
 
 impl Observation<'_> {
-    pub(super) fn forget_dead(&mut self, marks: &Marks) {
+    pub(in crate::vm) fn forget_dead(&mut self, marks: &Marks) {
         self.numbers.retain(|&object, _| marks.is_live(object));
     }
 
@@ -76,7 +76,7 @@ impl Vm<'_> {
         self.observation.observer.as_mut().map(|it| it.interest(body)).unwrap_or_default()
     }
 
-    pub(super) fn observe_entry(&mut self, lowered: &Lowered) {
+    pub(in crate::vm) fn observe_entry(&mut self, lowered: &Lowered) {
         let frame = self.place().frame;
         if let Some(slot) = lowered.context {
             let caller = self.thread.frames().skip(1).find_map(|place| {
@@ -98,25 +98,25 @@ impl Vm<'_> {
         }
     }
 
-    pub(super) fn observe_exit(&mut self, lowered: &Lowered, frame: Frame) {
+    pub(in crate::vm) fn observe_exit(&mut self, lowered: &Lowered, frame: Frame) {
         if lowered.interest.activations {
             self.observation.tell(|it| it.leave(activation(lowered, frame)));
         }
     }
 
-    pub(super) fn observe_quad(&mut self, lowered: &Lowered) {
+    pub(in crate::vm) fn observe_quad(&mut self, lowered: &Lowered) {
         if let Some(site) = site(lowered, *self.place()) {
             self.observation.tell(|it| it.quad(site));
         }
     }
 
-    pub(super) fn observe_call(&mut self, at: At, target: MethodId) {
+    pub(in crate::vm) fn observe_call(&mut self, at: At, target: MethodId) {
         if at.lowered.interest.calls {
             self.observation.tell(|it| it.call(at.site(), target));
         }
     }
 
-    pub(super) fn observe_implicit_call(&mut self, target: MethodId) {
+    pub(in crate::vm) fn observe_implicit_call(&mut self, target: MethodId) {
         if self.observation.observer.is_none() || self.boot.is_running() {
             return;
         }
@@ -132,14 +132,20 @@ impl Vm<'_> {
         }
     }
 
-    pub(super) fn observe_element(&mut self, at: At, array: Ref, index: u32, word: u64) {
+    pub(in crate::vm) fn observe_element(&mut self, at: At, array: Ref, index: u32, word: u64) {
         if at.lowered.interest.accesses {
             let array = self.observation.number(array);
             self.observation.access(at, Address::Element { array, index }, word);
         }
     }
 
-    pub(super) fn observe_field(&mut self, at: At, object: Option<Ref>, field: FieldId, word: u64) {
+    pub(in crate::vm) fn observe_field(
+        &mut self,
+        at: At,
+        object: Option<Ref>,
+        field: FieldId,
+        word: u64,
+    ) {
         if at.lowered.interest.accesses {
             let object = object.map(|it| self.observation.number(it));
             let address =

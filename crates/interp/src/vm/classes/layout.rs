@@ -1,13 +1,12 @@
-//! How classes are laid out, and which objects belong to them.
+//! How classes are laid out.
 
 use quadra_ir::{ClassId, FieldId, LoaderId, MethodId, Op, SecondaryMap, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::initialization::{Initialization, Provisional};
-use super::{Res, Vm};
 use crate::error::Cause;
-use crate::exec::Cache;
 use crate::heap::{ALIGNMENT, FIELDS, ReferenceFields, Shape, ShapeId, Strength};
+use crate::vm::{Res, Vm};
 use crate::word::{Ref, Storage};
 
 /// The offset of an int that Java code cannot see, in objects of [`WITH_HIDDEN_FIELD`]. It says
@@ -23,10 +22,10 @@ const WITH_HIDDEN_FIELD: [&str; 4] = [
 ];
 
 #[derive(Default)]
-pub(super) struct Classes {
+pub(in crate::vm) struct Classes {
     data: SecondaryMap<ClassId, Option<ClassData>>,
     /// Within an object or, for a static field, within its class's block.
-    offsets: FxHashMap<FieldId, u32>,
+    pub offsets: FxHashMap<FieldId, u32>,
     /// By the address and length of the name.
     library: FxHashMap<(usize, usize), ClassId>,
     array_classes: FxHashMap<ClassId, Option<ClassId>>,
@@ -36,15 +35,15 @@ pub(super) struct Classes {
     /// By their descriptor letter.
     pub primitive_mirrors: FxHashMap<u8, Ref>,
     /// By the shape of a block of static fields, their class.
-    static_owners: FxHashMap<ShapeId, ClassId>,
+    pub static_owners: FxHashMap<ShapeId, ClassId>,
     /// By a shape and the offset of a reference, its class, if that has been needed and is known.
-    field_classes: FxHashMap<(ShapeId, u32), Option<ClassId>>,
+    pub field_classes: FxHashMap<(ShapeId, u32), Option<ClassId>>,
     pub verified: FxHashSet<MethodId>,
     pub provisional: Vec<Provisional>,
 }
 
 #[derive(Clone)]
-pub(super) struct ClassData {
+pub(in crate::vm) struct ClassData {
     shape: ShapeId,
     /// For an array of references, the class of its elements.
     component: Option<ClassId>,
@@ -57,7 +56,7 @@ pub(super) struct ClassData {
 
 impl Vm<'_> {
     #[inline]
-    pub(super) fn class_data(&mut self, class: ClassId) -> &mut ClassData {
+    pub(in crate::vm) fn class_data(&mut self, class: ClassId) -> &mut ClassData {
         if !self.is_laid_out(class) {
             self.lay_out_chain(class);
         }
@@ -65,7 +64,7 @@ impl Vm<'_> {
     }
 
     #[inline]
-    pub(super) fn is_laid_out(&self, class: ClassId) -> bool {
+    pub(in crate::vm) fn is_laid_out(&self, class: ClassId) -> bool {
         self.classes.data[class].is_some()
     }
 
@@ -158,7 +157,7 @@ impl Vm<'_> {
     }
 
     /// For an array of references, the class of its elements.
-    pub(super) fn component_class(&mut self, class: ClassId) -> Option<ClassId> {
+    pub(in crate::vm) fn component_class(&mut self, class: ClassId) -> Option<ClassId> {
         self.class_data(class).component
     }
 
@@ -219,7 +218,7 @@ impl Vm<'_> {
     }
 
     /// As under HotSpot, a `finalize` that only returns is no finalizer.
-    pub(super) fn has_finalizer(&mut self, class: ClassId) -> bool {
+    pub(in crate::vm) fn has_finalizer(&mut self, class: ClassId) -> bool {
         let program = self.program;
         let is_empty = || {
             let method = program.find_method(class, program.parse_signature("finalize", "()V")?)?;
@@ -244,82 +243,5 @@ impl Vm<'_> {
             found.map_err(|error| self.stop(Cause::Library(error.describe(self.program))))?;
         self.classes.library.insert(key, class);
         Ok(class)
-    }
-
-    /// Throws `NullPointerException` for null.
-    #[inline]
-    pub(crate) fn class_of(&mut self, object: Ref) -> Res<ClassId> {
-        match self.heap.shape(object).class {
-            Some(class) => Ok(class),
-            // `Unsafe` hands out the blocks of static fields as plain objects.
-            None => self.require(object).and_then(|_| self.library_class("java/lang/Object")),
-        }
-    }
-
-    /// Null is no instance.
-    pub(crate) fn is_instance(&mut self, object: Ref, class: ClassId) -> Res<bool> {
-        let (selector, shape) = (Cache::selector(self.shape(class)), self.heap.shape_id(object));
-        if object.is_null() {
-            return Ok(false);
-        }
-        if let Some(known) = self.subtypes.get(selector, shape) {
-            return Ok(known != 0);
-        }
-        let answer = self.program.is_subtype(self.class_of(object)?, class);
-        self.subtypes.insert(selector, shape, answer.into());
-        Ok(answer)
-    }
-
-    pub(crate) fn is_library_instance(&mut self, object: Ref, class: &'static str) -> Res<bool> {
-        let class = self.library_class(class)?;
-        self.is_instance(object, class)
-    }
-
-    /// Whether the reference at `offset` of an object or array can hold `value`.
-    pub(crate) fn can_store_at(&mut self, base: Ref, offset: u32, value: Ref) -> Res<bool> {
-        if value.is_null() || self.heap.shape(base).element.is_some() {
-            return self.can_store(base, value);
-        }
-        let key = (self.heap.shape_id(base), offset);
-        let class = self.classes.field_classes.get(&key).copied().unwrap_or_else(|| {
-            let class = self.field_class_at(key.0, offset);
-            *self.classes.field_classes.entry(key).or_insert(class)
-        });
-        class.map_or(Ok(true), |class| self.is_instance(value, class))
-    }
-
-    /// As in verification, anything passes for an interface or a class that is not at hand.
-    #[cold]
-    fn field_class_at(&self, shape: ShapeId, offset: u32) -> Option<ClassId> {
-        let (program, owner) = (self.program, self.classes.static_owners.get(&shape));
-        let classes = match owner {
-            Some(owner) => std::slice::from_ref(owner),
-            None => &program.ancestry(self.heap.shapes[shape as usize].class?).chain[..],
-        };
-        let field = *classes.iter().flat_map(|&it| program.fields(it)).find(|&&it| {
-            program.field(it).flags.is_static() == owner.is_some()
-                && self.classes.offsets[&it] == offset
-        })?;
-        let class =
-            self.class_at_hand(program.field_class(field), program.field(field).ty.class_name()?)?;
-        (!program.class(class).flags.is_interface()).then_some(class)
-    }
-
-    /// Whether an array of references can hold `value`.
-    pub(crate) fn can_store(&mut self, array: Ref, value: Ref) -> Res<bool> {
-        let (selector, shape) =
-            (Cache::selector(self.heap.shape_id(array)), self.heap.shape_id(value));
-        if value.is_null() || self.stores.get(selector, shape).is_some() {
-            return Ok(true);
-        }
-        let Some(component) = self.program.component_class(self.class_of(array)?) else {
-            return Err(self
-                .ill_typed("a reference is stored into something that is no array of references"));
-        };
-        let fits = self.is_instance(value, component)?;
-        if fits {
-            self.stores.insert(selector, shape, 1);
-        }
-        Ok(fits)
     }
 }

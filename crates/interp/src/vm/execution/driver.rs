@@ -1,11 +1,11 @@
 //! The loop around the handlers. Java calls push frames without it; only a call from host code,
 //! such as an initializer's or a native method's, starts another one.
 
-use super::{Res, Unwind, Vm};
 use crate::code::{Content, Lowered, Phase, Point, Role};
 use crate::error::Cause;
 use crate::exec::{self, CodeRef, Entry, Exit, Frame, HEADER, Pc};
 use crate::natives::Native;
+use crate::vm::{Res, Unwind, Vm};
 use crate::word::{Ref, Word};
 
 /// Where a frame is.
@@ -30,11 +30,11 @@ impl Place {
 }
 
 /// Where to go on.
-pub(super) type Next = (Frame, Pc);
+pub(in crate::vm) type Next = (Frame, Pc);
 
 impl Vm<'_> {
     /// Runs `code` to its end, above the current thread's frames.
-    pub(super) fn run(&mut self, code: CodeRef, args: &[u64]) -> Res<u64> {
+    pub(in crate::vm) fn run(&mut self, code: CodeRef, args: &[u64]) -> Res<u64> {
         let top = self.thread.places.last().map(|it| it.frame.above(it.frame.code().extent));
         let caller = top.unwrap_or(self.thread.stack.bottom());
         if !self.thread.has_host_stack() {
@@ -51,7 +51,7 @@ impl Vm<'_> {
     }
 
     /// Pushes a frame with these arguments.
-    pub(super) fn enter(&mut self, entry: Entry, args: &[u64]) -> Res<Next> {
+    pub(in crate::vm) fn enter(&mut self, entry: Entry, args: &[u64]) -> Res<Next> {
         let code = entry.code;
         let Some(frame) = entry.push(self.cpu.stack_limit) else {
             return Err(self.stack_overflow());
@@ -90,7 +90,7 @@ impl Vm<'_> {
 
     /// Where the innermost frame is, while the slow path runs.
     #[inline]
-    pub(super) fn place(&mut self) -> &mut Place {
+    pub(in crate::vm) fn place(&mut self) -> &mut Place {
         self.thread.places.last_mut().expect("code is running")
     }
 

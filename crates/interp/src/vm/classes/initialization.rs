@@ -2,14 +2,14 @@
 
 use quadra_ir::{ClassId, LoaderId};
 
-use super::quads::At;
-use super::{Res, Unwind, Vm};
 use crate::exec::{CodeRef, Instr, Pc};
 use crate::threads::{ThreadId, Wait};
+use crate::vm::execution::quads::At;
+use crate::vm::{Res, Unwind, Vm};
 use crate::word::{Ref, args};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Initialization {
+pub(in crate::vm) enum Initialization {
     Pending,
     Running(ThreadId),
     Done,
@@ -19,7 +19,7 @@ pub(super) enum Initialization {
 
 /// An instruction that was patched while its class was still being initialized. That is right only
 /// for the initializing thread, and only until the initializer fails.
-pub(super) struct Provisional {
+pub(in crate::vm) struct Provisional {
     class: ClassId,
     code: CodeRef,
     pc: Pc,
@@ -131,7 +131,7 @@ impl Vm<'_> {
     }
 
     /// Patches an instruction whose quad has seen to the initialization of `class`.
-    pub(super) fn patch_initialized(
+    pub(in crate::vm) fn patch_initialized(
         &mut self,
         at: At,
         class: ClassId,

@@ -5,9 +5,9 @@ use quadra_ir::{
     Body, ClassId, Code, Link, LinkError, Linked, LoaderId, MethodId, QuadId, Signature, Symbol,
 };
 
-use super::{Res, Unwind, Vm};
 use crate::code::find_misuse;
 use crate::error::Cause;
+use crate::vm::{Res, Unwind, Vm};
 
 impl Vm<'_> {
     /// Links a reference in the code of `from`, asking users' loaders as need be.
@@ -36,14 +36,14 @@ impl Vm<'_> {
     }
 
     /// Stops the run if a method, as it was written, is ill typed. Like a JVM, it trusts the library.
-    pub(super) fn verify(&mut self, method: MethodId) -> Res<()> {
+    pub(in crate::vm) fn verify(&mut self, method: MethodId) -> Res<()> {
         let (program, class) = (self.program, self.program.method_class(method));
         let is_trusted = program.visible_loader(program.class_loader(class)) == LoaderId::BOOT;
         if is_trusted || self.is_reflection_accessor(class) || !self.classes.verified.insert(method)
         {
             return Ok(());
         }
-        let body = program.body(method).map_err(|error| self.stop(Cause::Load(error)))?;
+        let body = program.body(method).map_err(|error| self.stop(Cause::Load(Box::new(error))))?;
         // What was lifted has the right kinds; what was given as quads may not.
         if let Code::Quads(_) = program.method(method).code {
             quadra_ir::verify(program, body).map_err(|error| self.ill_typed(&error.to_string()))?;
@@ -54,7 +54,7 @@ impl Vm<'_> {
     }
 
     /// The class that `name` means in `context`, if that can be had without running code.
-    pub(super) fn class_at_hand(&self, context: ClassId, name: Symbol) -> Option<ClassId> {
+    pub(in crate::vm) fn class_at_hand(&self, context: ClassId, name: Symbol) -> Option<ClassId> {
         let program = self.program;
         let is_core = program.text(name).starts_with("java/");
         let loader = if is_core { LoaderId::BOOT } else { program.class_loader(context) };
@@ -64,7 +64,7 @@ impl Vm<'_> {
 
     /// Stops the run for the fault of a quad.
     #[cold]
-    pub(super) fn blame(&mut self, body: &Body, quad: QuadId, fault: &str) -> Unwind {
+    pub(in crate::vm) fn blame(&mut self, body: &Body, quad: QuadId, fault: &str) -> Unwind {
         let (method, text) =
             (self.program.show_method(body.method()), Printer::new(self.program, body).quad(quad));
         self.ill_typed(&format!("{method}: quad {} `{text}` {fault}", quad.as_u32()))
@@ -179,7 +179,7 @@ impl Vm<'_> {
     }
 
     /// Where two classes are.
-    pub(super) fn homes(&mut self, a: ClassId, b: ClassId) -> Res<String> {
+    pub(in crate::vm) fn homes(&mut self, a: ClassId, b: ClassId) -> Res<String> {
         let (a_home, b_home) = (self.whereabouts(a)?, self.whereabouts(b)?);
         let (a, b) = (self.class_name(a), self.class_name(b));
         Ok(match a_home == b_home {

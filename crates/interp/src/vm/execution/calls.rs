@@ -1,18 +1,18 @@
-//! Finding the code that a call runs, and calls from host code.
+//! Finding the code that a call runs.
 
-use quadra_ir::{CallKind, ClassId, Kind, MethodId, Op, Operand, Type};
+use quadra_ir::{CallKind, Kind, MethodId, Op, Operand};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::driver::Next;
 use super::quads::At;
-use super::{Res, Vm};
 use crate::code::{self, Code, Target};
 use crate::error::Cause;
 use crate::exec::calls::{self, EXACT};
 use crate::exec::{Cache, CodeRef, Entry, Slot};
 use crate::heap::ShapeId;
 use crate::natives;
+use crate::vm::{Res, Vm};
 use crate::word::{Ref, Word};
 
 pub(crate) type Words = SmallVec<[u64; 8]>;
@@ -27,7 +27,7 @@ pub(crate) struct Codes {
 }
 
 impl Vm<'_> {
-    pub(super) fn run_call(&mut self, at: At, operands: &[Operand]) -> Res<Next> {
+    pub(in crate::vm) fn run_call(&mut self, at: At, operands: &[Operand]) -> Res<Next> {
         let target = self.linked(at)?;
         let mut args = operands.iter().map(|&it| self.operand(at, it)).collect::<Res<Words>>()?;
         let (count, may_patch) = (args.len(), !at.lowered.interest.calls);
@@ -160,7 +160,7 @@ impl Vm<'_> {
         Ok(code)
     }
 
-    fn code(&mut self, method: MethodId) -> Res<CodeRef> {
+    pub(super) fn code(&mut self, method: MethodId) -> Res<CodeRef> {
         if let Some(&code) = self.codes.by_method.get(&method) {
             return Ok(code);
         }
@@ -195,84 +195,8 @@ impl Vm<'_> {
             Some(bodies) if is_counted => bodies(method),
             _ => program.body(method).cloned(),
         };
-        let body = body.map_err(|error| self.stop(Cause::Load(error)))?;
+        let body = body.map_err(|error| self.stop(Cause::Load(Box::new(error))))?;
         body.frames().try_for_each(|frame| self.verify(body.frame(frame).method))?;
         code::lower(self, body, is_counted)
-    }
-
-    /// Runs exactly `method`. A reference that it returns stays alive for the host.
-    pub(crate) fn invoke<T: Word>(&mut self, method: MethodId, args: &[u64]) -> Res<T> {
-        let code = self.code(method)?;
-        self.observe_implicit_call(method);
-        let word = self.run(code, args)?;
-        if let Some(Type::Object(_)) =
-            self.program.prototype(self.program.signature(method).ty).result
-        {
-            self.root(Ref::from_word(word));
-        }
-        Ok(T::from_word(word))
-    }
-
-    /// Calls a static method of the library. `name` may go on with the start of the descriptor.
-    pub(crate) fn call_static<T: Word>(
-        &mut self,
-        class: &'static str,
-        name: &str,
-        args: &[u64],
-    ) -> Res<T> {
-        let class = self.library_class(class)?;
-        self.initialize(class)?;
-        let method = self.library_method(class, name)?;
-        self.invoke(method, args)
-    }
-
-    /// Calls a method that the library's `class` declares on the first argument, with dispatch.
-    pub(crate) fn call_virtual<T: Word>(
-        &mut self,
-        class: &'static str,
-        name: &str,
-        args: &[u64],
-    ) -> Res<T> {
-        let class = self.library_class(class)?;
-        let method = self.library_method(class, name)?;
-        let method = self.select(method, Ref::from_word(args[0]))?;
-        self.invoke(method, args)
-    }
-
-    /// Makes an object of the library with the constructor whose descriptor starts so.
-    pub(crate) fn construct(
-        &mut self,
-        class: &'static str,
-        descriptor: &str,
-        args: &[u64],
-    ) -> Res<Ref> {
-        let object = self.new_library_object(class)?;
-        self.run_constructor(object, descriptor, args)?;
-        Ok(object)
-    }
-
-    pub(crate) fn run_constructor(
-        &mut self,
-        object: Ref,
-        descriptor: &str,
-        args: &[u64],
-    ) -> Res<()> {
-        let class = self.class_of(object)?;
-        let constructor = self.library_method(class, &["<init>", descriptor].concat())?;
-        let args: Words = [object.to_word()].into_iter().chain(args.iter().copied()).collect();
-        self.invoke(constructor, &args)
-    }
-
-    fn library_method(&mut self, class: ClassId, pattern: &str) -> Res<MethodId> {
-        let program = self.program;
-        let (name, descriptor) = pattern.split_at(pattern.find('(').unwrap_or(pattern.len()));
-        let name = program.symbol(name);
-        let found = program.methods(class).iter().copied().find(|&method| {
-            let signature = program.signature(method);
-            signature.name == name && program.descriptor(signature.ty).starts_with(descriptor)
-        });
-        found.ok_or_else(|| {
-            self.stop(Cause::Library(format!("it lacks {}.{pattern}", program.show_class(class))))
-        })
     }
 }

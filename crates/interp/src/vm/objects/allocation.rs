@@ -4,10 +4,10 @@
 
 use quadra_ir::{ClassId, Type};
 
-use super::{Place, Res, Unwind, Vm};
 use crate::code::Content;
 use crate::heap::{ELEMENTS, LENGTH, MARK, ShapeId, array_size, element_address};
 use crate::threads::Wait;
+use crate::vm::{Place, Res, Unwind, Vm};
 use crate::word::{Ref, Storage, Word, args};
 
 /// HotSpot's limit.
@@ -52,7 +52,7 @@ impl Vm<'_> {
         Err(self.out_of_memory("Java heap space"))
     }
 
-    pub(super) fn new_object(&mut self, shape: ShapeId) -> Res<Ref> {
+    pub(in crate::vm) fn new_object(&mut self, shape: ShapeId) -> Res<Ref> {
         self.allocate(shape, self.heap.shapes[shape as usize].size.into())
     }
 

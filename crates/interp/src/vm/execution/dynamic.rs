@@ -9,15 +9,15 @@ use rustc_hash::FxHashMap;
 
 use super::calls::Words;
 use super::quads::At;
-use super::{HIDDEN_FIELD, Res, Unwind, Vm};
 use crate::code::Target;
+use crate::vm::{HIDDEN_FIELD, Res, Unwind, Vm};
 use crate::word::{Ref, Word, args};
 
 const NATIVES: &str = "java/lang/invoke/MethodHandleNatives";
 
 /// What was linked, or the error that linking threw, which it then always throws.
 #[derive(Default)]
-pub(super) struct Linkages {
+pub(in crate::vm) struct Linkages {
     sites: FxHashMap<(MethodId, u32), Res<Target>>,
     constants: FxHashMap<(ClassId, Loadable), Res<u64>>,
     adapters: FxHashMap<(ClassId, MethodRef), Target>,
@@ -56,7 +56,7 @@ impl Vm<'_> {
     }
 
     /// What a method does, if it is one of those that method handles are built on.
-    pub(super) fn handle_intrinsic(&self, method: MethodId) -> Option<Target> {
+    pub(in crate::vm) fn handle_intrinsic(&self, method: MethodId) -> Option<Target> {
         match self
             .program
             .is_signature_polymorphic(method)
@@ -70,7 +70,7 @@ impl Vm<'_> {
         }
     }
 
-    pub(super) fn link_polymorphic(
+    pub(in crate::vm) fn link_polymorphic(
         &mut self,
         method: MethodId,
         named: MethodRef,
@@ -94,7 +94,7 @@ impl Vm<'_> {
         Ok(target)
     }
 
-    pub(super) fn link_call_site(&mut self, site: &DynamicSite, at: At) -> Res<Target> {
+    pub(in crate::vm) fn link_call_site(&mut self, site: &DynamicSite, at: At) -> Res<Target> {
         let (from, key) = (at.method(), (at.method(), at.quad.origin.offset));
         if let Some(&known) = self.linkages.sites.get(&key) {
             return known;
@@ -167,7 +167,7 @@ impl Vm<'_> {
     }
 
     /// A reference that it gives lives for good.
-    pub(super) fn load_constant(&mut self, constant: &Loadable, from: MethodId) -> Res<u64> {
+    pub(in crate::vm) fn load_constant(&mut self, constant: &Loadable, from: MethodId) -> Res<u64> {
         let caller = self.program.method_class(from);
         let key = match *constant {
             Loadable::Value(value) => return self.constant(value),

@@ -1,18 +1,17 @@
 //! The slow path: the whole meaning of each quad that can fail, link, allocate or wait. It patches
 //! the instruction so that the handlers can do the next time alone.
 
-use quadra_ir::{ClassId, FieldId, Link, Linked, MethodId, Op, Operand, Quad, QuadId};
+use quadra_ir::{ClassId, Link, Linked, MethodId, Op, Operand, Quad, QuadId};
 
 use super::driver::Next;
-use super::{Res, Unwind, Vm};
 use crate::code::{Lowered, Phase, Point, Span, Target};
 use crate::exec::{Frame, Instr, Pc, Source, arithmetic, control, objects};
-use crate::heap::element_address;
-use crate::word::{Ref, Storage, Word};
+use crate::vm::{Res, Unwind, Vm};
+use crate::word::{Ref, Word};
 
 /// The quad that the slow path runs.
 #[derive(Clone, Copy)]
-pub(super) struct At<'c> {
+pub(in crate::vm) struct At<'c> {
     pub frame: Frame,
     pub pc: Pc,
     pub lowered: &'c Lowered,
@@ -23,15 +22,15 @@ pub(super) struct At<'c> {
 
 impl At<'_> {
     /// The method that the quad was lifted from.
-    pub(super) fn method(self) -> MethodId {
+    pub(in crate::vm) fn method(self) -> MethodId {
         self.lowered.body.origin_method(self.id)
     }
 
-    pub(super) fn patch(self, change: impl FnOnce(Instr) -> Instr) {
+    pub(in crate::vm) fn patch(self, change: impl FnOnce(Instr) -> Instr) {
         self.frame.code().patch(self.pc, change);
     }
 
-    fn result(self, value: impl Word) {
+    pub(in crate::vm) fn result(self, value: impl Word) {
         if let Some(reg) = self.quad.result {
             self.frame.set(self.lowered.slot(reg), value);
         }
@@ -39,8 +38,8 @@ impl At<'_> {
 }
 
 impl Vm<'_> {
-    pub(super) fn run_quads(&mut self, lowered: &Lowered, span: &Span) -> Res<Next> {
-        let super::Place { frame, pc, .. } = *self.place();
+    pub(in crate::vm) fn run_quads(&mut self, lowered: &Lowered, span: &Span) -> Res<Next> {
+        let crate::vm::Place { frame, pc, .. } = *self.place();
         for position in span.positions.clone() {
             self.place().point = Point { position, phase: Phase::During };
             let id = lowered.quad_id(position).expect("a span holds quads");
@@ -55,44 +54,6 @@ impl Vm<'_> {
         }
         self.cpu.latest = span.latest.map_or(0, |slot| frame.get(slot));
         Ok((frame, pc.plus(1)))
-    }
-
-    fn run_check(&mut self, at: At) -> Res<()> {
-        match at.quad.op {
-            Op::NullCheck { value } if self.operand::<Ref>(at, value)?.is_null() => {
-                self.link_guarded(at)?;
-                Err(self.failed_null_check())
-            }
-            Op::BoundsCheck { array, index } => {
-                let (array, index) = (self.checked_object(at, array)?, self.operand(at, index)?);
-                self.check_index(array, index).map(drop)
-            }
-            Op::ZeroCheck { value } if self.operand::<u64>(at, value)? == 0 => {
-                Err(self.throw("java/lang/ArithmeticException", "/ by zero"))
-            }
-            Op::SizeCheck { value } => {
-                let size = self.operand::<i32>(at, value)?;
-                if size < 0 {
-                    self.link_guarded(at)?;
-                }
-                self.check_size(size).map(drop)
-            }
-            Op::StoreCheck { array, value } => {
-                let (array, value) = (self.checked_object(at, array)?, self.operand(at, value)?);
-                if self.can_store(array, value)? {
-                    return Ok(());
-                }
-                let class = self.class_of(value)?;
-                Err(self.throw("java/lang/ArrayStoreException", &self.class_name(class)))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// A resolution error comes before the failure of the checks ahead of its operation.
-    fn link_guarded(&mut self, at: At) -> Res<()> {
-        let link = self.program.guarded_link(at.method(), at.quad.origin.offset);
-        link.map_or(Ok(()), |link| self.link(link, at.method()).map(drop))
     }
 
     fn run_quad(&mut self, at: At) -> Res<()> {
@@ -193,81 +154,7 @@ impl Vm<'_> {
         Ok(())
     }
 
-    fn access_element(
-        &mut self,
-        at: At,
-        array: Operand,
-        index: Operand,
-        stored: Option<Operand>,
-    ) -> Res<()> {
-        let (array, index) = (self.checked_object(at, array)?, self.operand::<u32>(at, index)?);
-        let storage = self.heap.shape(array).element.ok_or_else(|| self.misused(at))?;
-        if index >= self.heap.length(array) {
-            return Err(self.unchecked(at));
-        }
-        let word = self.access(at, element_address(array, storage, index), storage, stored)?;
-        self.observe_element(at, array, index, word);
-        Ok(())
-    }
-
-    fn access_field(
-        &mut self,
-        at: At,
-        object: Option<Operand>,
-        stored: Option<Operand>,
-    ) -> Res<()> {
-        let Target::Field(field) = self.linked(at)? else { return Err(self.misused(at)) };
-        let owner = self.program.field_class(field);
-        let storage = Storage::from(self.program.field(field).ty);
-        let base = match object {
-            Some(object) => self.field_holder(at, object, field)?,
-            None => self.initialize(owner).and_then(|()| self.statics(owner))?,
-        };
-        let offset = self.field_offset(field);
-        let is_settled = !at.lowered.is_counted || self.settle_field(field, base)?;
-        if is_settled && !at.lowered.interest.accesses {
-            let link = match (object, stored) {
-                (Some(_), None) => objects::link_get_field,
-                (Some(_), Some(_)) => objects::link_put_field,
-                (None, None) => objects::link_get_static,
-                (None, Some(_)) => objects::link_put_static,
-            };
-            match object {
-                Some(_) => at.patch(|instr| link(instr, storage, offset)),
-                None => {
-                    self.patch_initialized(at, owner, |instr| link(instr, storage, base.at(offset)))
-                }
-            }
-        }
-        let word = self.access(at, base.at(offset), storage, stored)?;
-        self.observe_field(at, object.map(|_| base), field, word);
-        Ok(())
-    }
-
-    fn field_holder(&mut self, at: At, object: Operand, field: FieldId) -> Res<Ref> {
-        let object = self.checked_object(at, object)?;
-        let has_field = self.is_instance(object, self.program.field_class(field))?;
-        if has_field { Ok(object) } else { Err(self.misused(at)) }
-    }
-
-    /// Stores or loads, and gives what the cell then holds.
-    fn access(
-        &mut self,
-        at: At,
-        address: u32,
-        storage: Storage,
-        stored: Option<Operand>,
-    ) -> Res<u64> {
-        if let Some(value) = stored {
-            let word = self.operand(at, value)?;
-            self.heap.store(address, storage, word);
-        }
-        let word = self.heap.load(address, storage);
-        at.result(word);
-        Ok(word)
-    }
-
-    pub(super) fn linked(&mut self, at: At) -> Res<Target> {
+    pub(in crate::vm) fn linked(&mut self, at: At) -> Res<Target> {
         if let Target::Unlinked = at.span.target.get() {
             let target = match (&at.quad.op, at.quad.op.link()) {
                 (Op::CallDynamic { site, .. }, _) => self.link_call_site(site, at)?,
@@ -293,7 +180,7 @@ impl Vm<'_> {
         Ok(class)
     }
 
-    pub(super) fn operand<T: Word>(&mut self, at: At, operand: Operand) -> Res<T> {
+    pub(in crate::vm) fn operand<T: Word>(&mut self, at: At, operand: Operand) -> Res<T> {
         match operand {
             Operand::Reg(reg) => Ok(at.frame.get(at.lowered.slot(reg))),
             Operand::Const(value) => self.constant(value).map(T::from_word),
@@ -301,7 +188,7 @@ impl Vm<'_> {
     }
 
     /// An operand that a null check should have passed.
-    pub(super) fn checked_object(&mut self, at: At, operand: Operand) -> Res<Ref> {
+    pub(in crate::vm) fn checked_object(&mut self, at: At, operand: Operand) -> Res<Ref> {
         self.operand::<Ref>(at, operand)?.non_null().ok_or_else(|| self.unchecked(at))
     }
 
@@ -311,12 +198,12 @@ impl Vm<'_> {
     }
 
     #[cold]
-    pub(super) fn unchecked(&mut self, at: At) -> Unwind {
+    pub(in crate::vm) fn unchecked(&mut self, at: At) -> Unwind {
         self.blame(&at.lowered.body, at.id, "lacks a check that would have failed")
     }
 
     #[cold]
-    pub(super) fn misused(&mut self, at: At) -> Unwind {
+    pub(in crate::vm) fn misused(&mut self, at: At) -> Unwind {
         self.blame(&at.lowered.body, at.id, "got a value of the wrong type")
     }
 }

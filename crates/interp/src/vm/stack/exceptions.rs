@@ -1,19 +1,11 @@
-//! The exceptions that the machine itself throws, in HotSpot's words, and their stack traces.
+//! The exceptions that the machine itself throws, in HotSpot's words.
 
-use quadra_ir::{ClassId, EntityRef, LoaderId, MethodId, Origin, Type};
-use smallvec::SmallVec;
+use quadra_ir::{ClassId, LoaderId};
 
-use super::{JavaFrame, Res, Unwind, Vm};
 use crate::Ending;
 use crate::error::Cause;
+use crate::vm::{Res, Unwind, Vm};
 use crate::word::{Ref, args};
-
-/// HotSpot's limit.
-const MAX_TRACE_DEPTH: usize = 1024;
-/// A backtrace is an `int[]`: whether a null check failed in the first frame, then for each frame
-/// its method, offset and line.
-const TRACE_HEADER: usize = 1;
-const NATIVE_LINE: i32 = -2;
 
 impl Vm<'_> {
     /// Throws the library's exception `class`; with no message if that is empty.
@@ -69,7 +61,7 @@ impl Vm<'_> {
         object.non_null().ok_or_else(|| self.throw("java/lang/NullPointerException", ""))
     }
 
-    pub(super) fn failed_null_check(&mut self) -> Unwind {
+    pub(in crate::vm) fn failed_null_check(&mut self) -> Unwind {
         let is_visible = self
             .java_frames(&self.thread)
             .next()
@@ -95,7 +87,7 @@ impl Vm<'_> {
         self.throw("java/lang/IllegalMonitorStateException", "current thread is not owner")
     }
 
-    pub(super) fn failed_cast(&mut self, object: Ref, to: ClassId) -> Unwind {
+    pub(in crate::vm) fn failed_cast(&mut self, object: Ref, to: ClassId) -> Unwind {
         let describe = |vm: &mut Self| {
             let from = vm.class_of(object)?;
             let homes = vm.homes(from, to)?;
@@ -112,7 +104,7 @@ impl Vm<'_> {
     }
 
     /// The module and the loader of a class, as HotSpot's messages give them.
-    pub(super) fn whereabouts(&mut self, class: ClassId) -> Res<String> {
+    pub(in crate::vm) fn whereabouts(&mut self, class: ClassId) -> Res<String> {
         let program = self.program;
         let element = self.element_class(class);
         let module = program.class(element).module.map(|it| program.text(it));
@@ -130,12 +122,12 @@ impl Vm<'_> {
     }
 
     #[cold]
-    pub(super) fn stack_overflow(&mut self) -> Unwind {
+    pub(in crate::vm) fn stack_overflow(&mut self) -> Unwind {
         self.throw_in_reserve("java/lang/StackOverflowError", "")
     }
 
     /// Throws an error of exhaustion, which is made beyond the limits of the stack and the heap.
-    pub(super) fn throw_in_reserve(&mut self, class: &'static str, message: &str) -> Unwind {
+    pub(in crate::vm) fn throw_in_reserve(&mut self, class: &'static str, message: &str) -> Unwind {
         if self.thread.is_in_reserve {
             return self.stop(Cause::Memory(format!(
                 "no room is left to throw {}",
@@ -145,7 +137,7 @@ impl Vm<'_> {
         self.in_reserve(|vm| vm.throw(class, message))
     }
 
-    pub(super) fn in_reserve<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(in crate::vm) fn in_reserve<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let was_in_reserve = std::mem::replace(&mut self.thread.is_in_reserve, true);
         self.cpu.stack_limit = self.thread.stack_limit();
         let result = work(self);
@@ -155,7 +147,7 @@ impl Vm<'_> {
     }
 
     /// The class and the message of an exception, without running its code.
-    pub(super) fn describe_exception(&mut self, exception: Ref) -> Res<String> {
+    pub(in crate::vm) fn describe_exception(&mut self, exception: Ref) -> Res<String> {
         let class = self.class_of(exception)?;
         let message = self.get(exception, "detailMessage").and_then(|it| self.optional_text(it))?;
         let message =
@@ -165,80 +157,5 @@ impl Vm<'_> {
             .flatten()
             .collect::<Vec<_>>()
             .join(": "))
-    }
-
-    pub(crate) fn fill_in_stack_trace(&mut self, exception: Ref) -> Res<()> {
-        let (program, class) = (self.program, self.class_of(exception)?);
-        let is_own = |frame: &JavaFrame, name| {
-            program.method_name(frame.method) == name
-                && program.is_subtype(class, program.method_class(frame.method))
-        };
-        let frames = self.java_frames(&self.thread);
-        let frames = frames
-            .skip_while(|it| is_own(it, "fillInStackTrace"))
-            .skip_while(|it| is_own(it, "<init>"));
-        let mut trace = SmallVec::<[i32; 128]>::from_elem(0, TRACE_HEADER);
-        for frame in self.visible_frames(frames) {
-            trace.extend_from_slice(&[
-                frame.method.as_u32() as i32,
-                frame.origin.map_or(0, |it| it.offset as i32),
-                frame.line(),
-            ]);
-        }
-        let backtrace = self.array_of(Type::Int, &trace)?;
-        self.set(exception, "backtrace", backtrace)?;
-        self.set(exception, "depth", (trace.len() / 3) as i32)
-    }
-
-    /// The frames that a stack trace shows.
-    pub(crate) fn visible_frames(
-        &self,
-        frames: impl Iterator<Item = JavaFrame>,
-    ) -> impl Iterator<Item = JavaFrame> {
-        frames.filter(|it| !self.is_hidden_method(it.method)).take(MAX_TRACE_DEPTH)
-    }
-
-    pub(crate) fn read_backtrace(&mut self, backtrace: Ref) -> Res<Vec<JavaFrame>> {
-        let words = self.elements::<i32>(backtrace)?;
-        let frame = |&[method, offset, line]: &[i32; 3]| JavaFrame {
-            method: MethodId::new(method as usize),
-            origin: (line != NATIVE_LINE).then(|| Origin::new(offset as u32, line.try_into().ok())),
-        };
-        Ok(words.get(TRACE_HEADER..).unwrap_or_default().as_chunks().0.iter().map(frame).collect())
-    }
-
-    pub(super) fn copy_backtrace(&mut self, from: Ref, to: Ref) -> Res<()> {
-        for name in ["backtrace", "depth"] {
-            self.get::<u64>(from, name).and_then(|word| self.set(to, name, word))?;
-        }
-        Ok(())
-    }
-
-    pub(crate) fn fill_stack_trace_element(&mut self, element: Ref, frame: JavaFrame) -> Res<()> {
-        self.finish_boot()?;
-        let (program, class) = (self.program, self.program.method_class(frame.method));
-        let (mirror, (loader, module)) = (self.mirror(class)?, self.home(class)?);
-        self.set(element, "declaringClassObject", mirror)?;
-        self.set(element, "lineNumber", frame.line())?;
-        let file = program.class(class).source_file.map(|it| program.text(it));
-        let (class, method) = (self.class_name(class), program.method_name(frame.method));
-        for (field, text) in
-            [("declaringClass", Some(&*class)), ("methodName", Some(method)), ("fileName", file)]
-        {
-            let text = text.map_or(Ok(Ref::NULL), |text| self.interned(text))?;
-            self.set(element, field, text)?;
-        }
-        let loader_name = loader.non_null().map_or(Ok(Ref::NULL), |it| self.get(it, "name"))?;
-        let module_name: Ref = self.get(module, "name")?;
-        self.set(element, "classLoaderName", loader_name)?;
-        self.set(element, "moduleName", module_name)?;
-        self.set(element, "moduleVersion", self.loaders.module_version(module))
-    }
-}
-
-impl JavaFrame {
-    /// As `StackTraceElement` has it.
-    pub(crate) fn line(self) -> i32 {
-        self.origin.map_or(NATIVE_LINE, |it| it.line().map_or(-1, |line| line as i32))
     }
 }

@@ -1,0 +1,9 @@
+//! Classes: loading, linking, layout, initialization and their `Class` objects.
+
+pub(super) mod initialization;
+pub(super) mod instances;
+pub(super) mod layout;
+pub(super) mod linking;
+pub(super) mod loaders;
+pub(super) mod mirrors;
+pub(super) mod origins;

@@ -1,0 +1,6 @@
+//! Objects, as host code makes and reads them.
+
+pub(super) mod allocation;
+pub(super) mod fields;
+pub(super) mod strings;
+pub(super) mod values;

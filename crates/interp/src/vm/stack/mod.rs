@@ -1,0 +1,5 @@
+//! Exceptions, and the stack as a program sees it.
+
+pub(super) mod exceptions;
+pub(super) mod frames;
+pub(super) mod traces;
