@@ -1,6 +1,6 @@
 //! The members of type sets: concrete classes, and the few values that models tell apart.
 
-use quadra_ir::{MethodId, Program, Symbol, Type};
+use quadra_ir::{ClassId, MethodId, Program, Symbol, Type};
 
 use crate::world::{World, supertype_names};
 
@@ -20,6 +20,9 @@ pub(crate) enum Party {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ty {
     Null,
+    /// Stands for all that is in the [pool](crate::summary::Global::Pool), so that the largest set
+    /// of a program is not copied wherever an `Object` goes. A filter that stops it takes it apart.
+    Pooled,
     /// An object or array of exactly this class.
     Object(Symbol),
     /// An object of some subtype that is not on the class path.
@@ -83,9 +86,22 @@ pub(crate) enum Rank {
 pub(crate) struct Standing {
     /// Sorted by id.
     pub(crate) supertypes: Vec<Symbol>,
-    /// A supertype is missing, so it may have any others.
-    pub(crate) is_incomplete: bool,
+    pub(crate) doubt: Doubt,
     pub(crate) rank: Rank,
+}
+
+/// Which other supertypes a class may have, because some of its own are missing. Each level
+/// includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Doubt {
+    #[default]
+    None,
+    /// Missing classes, and the libraries' interfaces.
+    Interfaces,
+    /// The libraries' classes, since a superclass is missing.
+    Classes,
+    /// The application's types, since what is missing is from one of its own packages.
+    Application,
 }
 
 /// A test on types.
@@ -94,6 +110,8 @@ pub(crate) enum Filter {
     Any,
     /// Null, and what may be an instance of this class.
     Instance(Symbol),
+    /// The same, with the pool taken apart.
+    Members(Symbol),
     /// What a handler of this class may let pass.
     Except(Symbol),
 }
@@ -115,6 +133,7 @@ impl Ty {
         let names = program.well_known();
         match self {
             Self::Null | Self::Uncast(..) => None,
+            Self::Pooled => Some(names.object),
             Self::Object(name) | Self::Unknown(name) | Self::Proxy(name, _) => Some(name),
             Self::AnyArray => Some(program.array_name(Type::Object(names.object))),
             Self::Name(..) => Some(names.string),
@@ -144,8 +163,13 @@ impl Ty {
         }
         supertypes.sort_unstable();
         supertypes.dedup();
+        let incomplete =
+            class.filter(|&it| !world.is_array(it) && world.ancestry_error(it).is_some());
+        let doubt = incomplete.map_or(Doubt::None, |it| doubt_of(world, it));
         let rank = match self {
             Self::Null => Rank::Null,
+            // No budget counts it among the classes that it may turn out to extend.
+            _ if doubt != Doubt::None => Rank::Library,
             Self::Object(_) if class.is_some_and(|it| world.class(it).is_application) => {
                 Rank::Application
             }
@@ -154,9 +178,7 @@ impl Ty {
             | Self::Member(Member { party: Party::User, .. }) => Rank::Reflective,
             _ => Rank::Library,
         };
-        let is_incomplete =
-            class.is_some_and(|it| !world.is_array(it) && world.ancestry_error(it).is_some());
-        Standing { supertypes, is_incomplete, rank }
+        Standing { supertypes, doubt, rank }
     }
 
     pub(crate) fn show(self, program: &Program) -> String {
@@ -164,6 +186,7 @@ impl Ty {
         let mark = |party| if party == Party::Jdk { " in the JDK" } else { "" };
         match self {
             Self::Null => "null".into(),
+            Self::Pooled => "the pool".into(),
             Self::Object(name) => class(name),
             Self::Unknown(name) => format!("? extends {}", class(name)),
             Self::AnyArray => "?[]".into(),
@@ -185,6 +208,20 @@ impl Ty {
     }
 }
 
+fn doubt_of(world: World, class: ClassId) -> Doubt {
+    let of_missing = |name: Symbol, doubt| match world.lookup(name) {
+        Ok(_) => Doubt::None,
+        Err(_) if name == world.well_known().object => Doubt::None,
+        Err(_) if world.is_in_application_package(name) => Doubt::Application,
+        Err(_) => doubt,
+    };
+    let doubts = world.ancestry(class).iter().map(|it| world.class(it)).flat_map(|it| {
+        let interfaces = it.interfaces.iter().map(|&it| of_missing(it, Doubt::Interfaces));
+        interfaces.chain(it.superclass.map(|it| of_missing(it, Doubt::Classes)))
+    });
+    doubts.max().unwrap_or_default()
+}
+
 fn supertypes_of(world: World, name: Symbol) -> Vec<Symbol> {
     let names = world.well_known();
     let Some(component) = world.component_type(name) else {
@@ -197,17 +234,34 @@ fn supertypes_of(world: World, name: Symbol) -> Vec<Symbol> {
 }
 
 impl Filter {
-    pub(crate) fn admits(self, program: &Program, ty: Ty, standing: &Standing) -> bool {
+    pub(crate) fn admits(self, world: World, ty: Ty, standing: &Standing) -> bool {
         let extends = |name| standing.supertypes.binary_search(&name).is_ok();
-        let is_array = |name| program.text(name).starts_with('[');
         match self {
             Self::Any => true,
             Self::Except(name) => !extends(name),
+            Self::Members(name) => {
+                ty != Ty::Pooled && Self::Instance(name).admits(world, ty, standing)
+            }
+            Self::Instance(_) if ty == Ty::Pooled && world.setting.budget.is_coarse() => true,
+            Self::Instance(name) if ty == Ty::Null || extends(name) => true,
+            Self::Instance(name) if world.is_array_name(name) => ty == Ty::AnyArray,
             Self::Instance(name) => {
-                ty == Ty::Null
-                    || extends(name)
-                    || if is_array(name) { ty == Ty::AnyArray } else { standing.is_incomplete }
+                standing.doubt != Doubt::None
+                    && doubt_needed(world, name).is_some_and(|it| it <= standing.doubt)
             }
         }
+    }
+}
+
+/// How doubtful a class must be to extend `name` unseen. `None` if no class can.
+fn doubt_needed(world: World, name: Symbol) -> Option<Doubt> {
+    let Ok(class) = world.lookup(name).map(|it| world.class(it)) else {
+        return (world.text(name) != CASTABLE).then_some(Doubt::Interfaces);
+    };
+    match class.flags {
+        flags if flags.is_final() => None,
+        _ if class.is_application => Some(Doubt::Application),
+        flags if flags.is_interface() => Some(Doubt::Interfaces),
+        _ => Some(Doubt::Classes),
     }
 }

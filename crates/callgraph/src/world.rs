@@ -4,10 +4,11 @@ use std::ops::Deref;
 
 use quadra_ir::{ClassId, Flags, LinkError, LoaderId, MethodId, Program, Signature, Symbol, Type};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Options;
 use crate::models::Table;
+use crate::summary::Budget;
 use crate::ty::Party;
 
 /// The part of a [`World`] that a graph keeps between edits.
@@ -18,13 +19,15 @@ pub(crate) struct Setting {
     subtypes: FxHashMap<Symbol, Vec<ClassId>>,
     /// The application's classes that have no package, whose names have no dot to know them by.
     unpackaged: FxHashMap<Box<str>, Symbol>,
+    packages: FxHashSet<Box<str>>,
+    pub(crate) budget: Budget,
 }
 
 impl Setting {
     pub(crate) fn new(program: &Program, options: Options) -> Self {
         let table = Table::new(program);
-        let (subtypes, unpackaged) = Default::default();
-        let mut setting = Self { options, table, subtypes, unpackaged };
+        let (subtypes, unpackaged, packages, budget) = Default::default();
+        let mut setting = Self { options, table, subtypes, unpackaged, packages, budget };
         setting.index_application(program);
         setting
     }
@@ -41,6 +44,9 @@ impl Setting {
         for (class, supertypes) in classes {
             supertypes.into_iter().for_each(|it| self.subtypes.entry(it).or_default().push(class));
         }
+        self.budget = Budget::new(hosts.len(), program.classes_of(LoaderId::APP).len());
+        let packages: FxHashSet<_> = hosts.iter().map(|&it| program.package_name(it)).collect();
+        self.packages = packages.into_iter().map(Box::from).collect();
         let unpackaged = hosts.into_iter().filter(|&it| program.package_name(it).is_empty());
         self.unpackaged = unpackaged
             .map(|it| (program.class_name(it).into(), program.class_symbol(it)))
@@ -88,6 +94,10 @@ impl<'a> World<'a> {
         self.find_class(LoaderId::APP, &name).ok().map(|it| self.class_symbol(it))
     }
 
+    pub(crate) fn is_in_application_package(&self, class: Symbol) -> bool {
+        self.setting.packages.contains(self.text(class).rsplit_once('/').map_or("", |it| it.0))
+    }
+
     pub(crate) fn application_subtypes(&self, name: Symbol) -> &'a [ClassId] {
         self.setting.subtypes.get(&name).map_or(&[], Vec::as_slice)
     }
@@ -127,6 +137,17 @@ impl<'a> World<'a> {
 
     pub(crate) fn result_type(&self, method: MethodId) -> Option<Type> {
         self.prototype(self.signature(method).ty).result
+    }
+
+    /// Whether the pool is to stand for a set that is declared as this class and is shared widely.
+    pub(crate) fn is_megamorphic(&self, declared: Symbol) -> bool {
+        declared == self.well_known().object
+            || self.setting.budget.is_coarse()
+                && !self.lookup(declared).is_ok_and(|it| self.class(it).flags.is_final())
+    }
+
+    pub(crate) fn is_array_name(&self, name: Symbol) -> bool {
+        self.text(name).starts_with('[')
     }
 
     /// The class of the elements, if `name` is an array of references.

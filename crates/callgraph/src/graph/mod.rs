@@ -5,8 +5,6 @@ mod queries;
 mod sites;
 mod templates;
 
-use std::sync::Arc;
-
 use quadra_ir::{LoadError, MethodId, Program};
 use rustc_hash::FxHashMap;
 
@@ -16,6 +14,7 @@ pub use self::sites::{CallSite, Edge, Gap, SiteKind};
 pub(crate) use self::sites::{Reader, edges_of};
 pub use self::templates::Template;
 use crate::Options;
+use crate::models::Model;
 use crate::solver::{Context, Solver};
 use crate::summary::{Routine, with_workers};
 use crate::world::{Setting, World};
@@ -90,10 +89,17 @@ impl CallGraph {
         errors
     }
 
-    /// The methods that a model calls, directly or through other models.
-    fn called_by(&self, model: Routine) -> Arc<[MethodId]> {
-        let template = self.solver.templates_of(model).first();
-        template.map_or_else(Arc::default, |&it| Reader::new(&self.solver).expand(it).implied)
+    /// The methods that some models call, directly or through other models, sorted by id.
+    fn called_by(&self, is_wanted: impl Fn(Model) -> bool) -> Vec<MethodId> {
+        let routines = self.solver.summaries().map(|it| it.0);
+        let models = routines.filter(|it| matches!(*it, Routine::Model(it) if is_wanted(it)));
+        let (mut reader, mut methods) = (Reader::new(&self.solver), Vec::new());
+        for &template in models.flat_map(|it| self.solver.templates_of(it)) {
+            methods.extend_from_slice(&reader.expand(template).implied);
+        }
+        methods.sort_unstable();
+        methods.dedup();
+        methods
     }
 }
 

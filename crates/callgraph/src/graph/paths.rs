@@ -31,15 +31,13 @@ pub struct Hop {
 
 impl CallGraph {
     /// A shortest chain to any of `targets` from a root; else from what prepares the roots'
-    /// arguments and classes; else from what the JVM calls by itself.
+    /// arguments and classes; else from what missing code may call; else from what the JVM calls.
     pub fn path(&self, program: &Program, targets: &[MethodId]) -> Option<Chain> {
-        let roots = &self.options().roots;
-        let by_jvm = self.called_by(Routine::Model(Model::Runtime));
-        let entries = self.entry_points(program);
         let tiers = [
-            roots.iter().copied().filter(|&it| self.contains(it)).collect(),
-            entries.iter().copied().filter(|it| by_jvm.binary_search(it).is_err()).collect(),
-            entries,
+            self.options().roots.iter().copied().filter(|&it| self.contains(it)).collect(),
+            self.called_by(|it| matches!(it, Model::Entry(_))),
+            self.called_by(Model::is_outside),
+            self.called_by(|it| it == Model::Runtime),
         ];
         let targets = targets.iter().copied().collect();
         tiers.into_iter().find_map(|sources| self.search(program, sources, &targets))
@@ -138,9 +136,12 @@ impl CallGraph {
             templates.retain(|&it| self.solver.routine(it) == Routine::Method(method));
             methods.push(method);
         }
-        let hops = methods
-            .windows(2)
-            .map(|it| Some(hop(it[0], self.sites_reaching(it[0], it[1]).next()?)));
+        let hops = methods.windows(2).map(|pair| {
+            // A call back from missing code is no site's edge.
+            let by_gap = self.sites(pair[0]).iter().filter(|it| !it.gaps().is_empty());
+            let mut sites = self.sites_reaching(pair[0], pair[1]).chain(by_gap);
+            Some(hop(pair[0], sites.next().or(self.sites(pair[0]).first())?))
+        });
         Some(Chain { hops: hops.collect::<Option<_>>()?, target: methods.pop()? })
     }
 }

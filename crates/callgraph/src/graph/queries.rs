@@ -78,9 +78,9 @@ impl CallGraph {
     }
 
     /// The methods that are called from outside the graph, sorted by name: the roots, what makes
-    /// their arguments, and what the JVM calls by itself.
+    /// their arguments, and what the JVM or missing code calls by itself.
     pub fn entry_points(&self, program: &Program) -> Vec<MethodId> {
-        let mut methods = self.called_by(Routine::Model(Model::Start)).to_vec();
+        let mut methods = self.called_by(|it| it == Model::Start || it.is_outside());
         sort_by_name(program, &mut methods);
         methods
     }

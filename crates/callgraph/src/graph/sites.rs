@@ -200,9 +200,10 @@ impl<'s> Reader<'s> {
             for step in site.steps.clone().map(|it| it as usize) {
                 let Step::Call(call) = &summary.steps[step] else { continue };
                 for callee in templates.iter().flat_map(|&it| solver.callees(it, step)) {
-                    match solver.routine(callee).method() {
-                        Some(method) => self.found.add(method, call.is_named),
-                        None => models.push((callee, call.is_named)),
+                    match solver.routine(callee) {
+                        Routine::Method(method) => self.found.add(method, call.is_named),
+                        model if model.is_seen_through() => models.push((callee, call.is_named)),
+                        _ => {}
                     }
                 }
             }
@@ -245,7 +246,7 @@ impl<'s> Reader<'s> {
                 match solver.routine(template) {
                     Routine::Method(method) => found.add(method, is_named),
                     Routine::Model(Model::Gap(gap)) => found.gaps.push(gap),
-                    Routine::Model(Model::Subtypes(_)) => {}
+                    routine if !routine.is_seen_through() && template != model => {}
                     _ if !seen.insert((template, is_named)) => {}
                     _ => {
                         for (index, step) in solver.summary(template).steps.iter().enumerate() {

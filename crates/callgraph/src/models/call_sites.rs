@@ -142,11 +142,11 @@ impl<'a> CallSite<'_, 'a> {
             AtCall::NewArray if self.arg(1).is_some() => self.give(Ty::AnyArray),
             AtCall::NewArray => self.new_array(*self.args.first()?, true),
             AtCall::ArrayGet => {
-                let array = self.arg(0)?;
+                let array = self.array(0)?;
                 self.code.out.load(array, Part::Element, to);
             }
             AtCall::ArraySet => {
-                let (array, value) = (self.arg(0)?, self.arg(2)?);
+                let (array, value) = (self.array(0)?, self.arg(2)?);
                 self.code.out.store(array, Part::Element, value);
             }
             AtCall::Raw | AtCall::VarHandle => return self.raw_access(model == AtCall::VarHandle),
@@ -287,6 +287,10 @@ impl<'a> CallSite<'_, 'a> {
         Some(self.code.value(self.quad, operand))
     }
 
+    fn array(&mut self, position: usize) -> Option<Value> {
+        self.arg(position).map(|it| self.code.out.arrays(it))
+    }
+
     /// The position of the first argument that is declared as `class`.
     fn position_of(&self, class: Symbol) -> Option<usize> {
         let world = self.code.out.world;
@@ -375,7 +379,8 @@ impl<'a> CallSite<'_, 'a> {
     fn merged_from(&mut self, position: usize) -> Value {
         let args: Vec<_> = (position..self.args.len()).filter_map(|it| self.arg(it)).collect();
         let merged = self.code.out.union(args.iter().copied());
-        args.into_iter().for_each(|it| self.code.out.load(it, Part::Element, merged));
+        let arrays = self.code.out.arrays(merged);
+        self.code.out.load(arrays, Part::Element, merged);
         merged
     }
 
@@ -398,7 +403,7 @@ impl<'a> CallSite<'_, 'a> {
 
     fn copy_elements(&mut self, source: Value, target: Value) {
         if source != target {
-            let elements = self.code.out.elements(source);
+            let (elements, target) = (self.code.out.elements(source), self.code.out.arrays(target));
             self.code.out.store(target, Part::Element, elements);
         }
     }

@@ -1,8 +1,8 @@
 //! Dispatch: the routine that a selector picks for one type. A hook is a model picked that way.
 
-use quadra_ir::{LoaderId, MethodId, MethodRef, Symbol};
+use quadra_ir::{LoaderId, MethodId, MethodName, MethodRef, Symbol};
 
-use super::{open_world, reflection, runtime, serialization};
+use super::{Model, open_world, reflection, runtime, serialization};
 use crate::summary::{Builder, Routine, Selector, Summary};
 use crate::ty::{CASTABLE, Face, Party, Ty};
 use crate::world::World;
@@ -76,6 +76,23 @@ impl Hook {
         matches!(self, Self::RawLoad | Self::RawStore)
     }
 
+    fn select(self, world: World, ty: Ty) -> Option<Routine> {
+        match (self, ty) {
+            (Self::Cast(class, party), Ty::Unknown(known)) => {
+                let narrows = party == Party::User && open_world::narrows(world, known, class);
+                narrows.then_some(Routine::Model(Model::Outsiders(class)))
+            }
+            (Self::RawLoad | Self::RawStore, Ty::Pooled) => Some(Routine::Hook(self, ty)),
+            (_, Ty::Pooled) => Some(Routine::Model(Model::OnPool(Selector::Hook(self)))),
+            _ if !self.applies(world, ty) => None,
+            // The declared class has done its work as a filter.
+            (Self::Escape(_), _) => {
+                Some(Routine::Hook(Self::Escape(world.well_known().object), ty))
+            }
+            _ => Some(Routine::Hook(self, ty)),
+        }
+    }
+
     /// Spares a routine for the many types that the hook ignores.
     fn applies(self, world: World, ty: Ty) -> bool {
         let is_users = |name| world.lookup(name).is_ok_and(|it| world.party(it) == Party::User);
@@ -83,9 +100,15 @@ impl Hook {
             (Self::Escape(_), Ty::Object(name)) => {
                 is_users(name) || world.element_name(name).is_some()
             }
-            (Self::UseOwn(..), Ty::Object(name)) => is_users(name),
+            (Self::UseOwn(face, member), Ty::Object(name)) => {
+                is_users(name) && reflection::may_have(world, name, face, member)
+            }
+            (Self::Lookup(face, Some(member), party), Ty::Mirror(name, maker))
+                if party == maker =>
+            {
+                reflection::may_have(world, name, face, member)
+            }
             (Self::Cast(_, party), Ty::Uncast(_, maker)) => party == maker,
-            (Self::Cast(_, party), Ty::Unknown(_)) => party == Party::User,
             (Self::EnumValues, Ty::Mirror(..)) | (Self::Write | Self::Read, Ty::Object(_)) => true,
             (
                 Self::Escape(_)
@@ -101,23 +124,20 @@ impl Hook {
     }
 
     pub(crate) fn summarize(self, world: World, ty: Ty) -> Summary {
-        let mut builder = match self {
-            Self::Call(method) => {
-                Builder::new(world, open_world::declared_arguments(world, method, true))
-            }
-            _ => Builder::with_arity(world, 3),
-        };
+        let mut builder = Selector::Hook(self).builder(world);
         let out = &mut builder;
+        if world.setting.budget.is_coarse()
+            && matches!(self, Self::Use(..) | Self::UseOwn(..) | Self::Construct { .. })
+        {
+            out.pool_parameters(true, |_| true);
+        }
         match self {
             Self::Call(method) => match ty {
                 Ty::Proxy(_, maker) => reflection::call_proxy(out, ty, maker, method),
-                _ => open_world::call_unknown(out, ty, method),
+                _ => open_world::call_inherited(out, ty, method),
             },
             Self::Escape(_) => open_world::escape(out, ty),
-            Self::Cast(class, _) => match ty {
-                Ty::Uncast(what, party) => reflection::cast(out, what, party, class),
-                _ => open_world::cast_unknown(out, ty, class),
-            },
+            Self::Cast(class, _) => reflection::cast(out, ty, class),
             Self::RawLoad => runtime::raw_access(out, ty, false),
             Self::RawStore => runtime::raw_access(out, ty, true),
             Self::ForName { initializes, party } => {
@@ -141,10 +161,23 @@ impl Hook {
 }
 
 impl Selector {
+    /// For a routine that takes the arguments of such a call.
+    pub(super) fn builder(self, world: World) -> Builder {
+        match self {
+            Self::Virtual(method) | Self::Evident(method) | Self::Hook(Hook::Call(method)) => {
+                Builder::new(world, open_world::declared_arguments(world, method, true))
+            }
+            Self::Special(method) => Builder::new(world, world.reference_params(method)),
+            Self::Hook(_) => Builder::with_arity(world, 3),
+        }
+    }
+
     /// Only its instances select anything.
     pub(crate) fn receiver_class(self, world: World) -> Symbol {
         match self {
-            Self::Virtual(method) => world.class_ref_name(world.method_ref_name(method).class),
+            Self::Virtual(method) | Self::Evident(method) => {
+                world.class_ref_name(world.method_ref_name(method).class)
+            }
             Self::Special(method) => world.class_symbol(world.method_class(method)),
             Self::Hook(hook) => hook.receiver_class(world),
         }
@@ -153,15 +186,27 @@ impl Selector {
     /// Whether no edit of the user's code can change what it picks for the JDK's classes.
     pub(crate) fn is_of_jdk(self, world: World) -> bool {
         match self {
-            Self::Virtual(method) => is_from_jdk(world, method),
+            Self::Virtual(method) | Self::Evident(method) => is_from_jdk(world, method),
             Self::Special(_) | Self::Hook(_) => true,
         }
     }
 
     pub(crate) fn select(self, world: World, ty: Ty) -> Option<Routine> {
         match self {
+            Self::Hook(hook) => hook.select(world, ty),
+            _ if ty == Ty::Pooled => Some(Routine::Model(Model::OnPool(self))),
             Self::Special(method) => Some(Routine::Method(method)),
-            Self::Hook(hook) => hook.applies(world, ty).then_some(Routine::Hook(hook, ty)),
+            Self::Evident(method) => {
+                let named = world.lookup(self.receiver_class(world));
+                let is_guess = match (world.lookup(ty.class_name(&world)?), named) {
+                    (Ok(class), Ok(named)) => !world.is_subtype(class, named),
+                    _ => false,
+                };
+                match is_guess {
+                    true => known_target(world, ty, method).map(Routine::Method),
+                    false => Self::Virtual(method).select(world, ty),
+                }
+            }
             Self::Virtual(method) => {
                 let modelled = Routine::Hook(Hook::Call(method), ty);
                 let class = world.lookup(ty.class_name(&world)?).ok();
@@ -175,9 +220,13 @@ impl Selector {
                         world.ancestry_error(class).is_none() || found.is_some_and(is_own)
                     }),
                 };
-                match is_certain || is_from_jdk(world, method) {
+                match is_certain || is_from_jdk(world, method) || is_of_object(world, method) {
                     true => found.map(Routine::Method),
-                    false => Some(modelled),
+                    false if found.is_some() => Some(modelled),
+                    false => {
+                        let gap = open_world::gap_of(world, ty);
+                        Some(Routine::Model(Model::UnknownCall(method, gap)))
+                    }
                 }
             }
         }
@@ -186,6 +235,18 @@ impl Selector {
 
 fn is_from_jdk(world: World, method: MethodRef) -> bool {
     world.class_ref_loader(world.method_ref_name(method).class) == LoaderId::BOOT
+}
+
+/// Whatever overrides `equals`, `hashCode` or `toString` is taken to keep their contracts, and so
+/// to make no other use of what it is given.
+fn is_of_object(world: World, method: MethodRef) -> bool {
+    let MethodName { signature, .. } = world.method_ref_name(method);
+    matches!(
+        (world.text(signature.name), world.descriptor(signature.ty)),
+        ("equals", "(Ljava/lang/Object;)Z")
+            | ("hashCode", "()I")
+            | ("toString", "()Ljava/lang/String;")
+    )
 }
 
 /// What a virtual call runs as far as the classes at hand tell.

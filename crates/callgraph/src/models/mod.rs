@@ -11,7 +11,7 @@ mod runtime;
 mod serialization;
 mod table;
 
-use quadra_ir::{MethodId, Symbol};
+use quadra_ir::{MethodId, MethodRef, Symbol};
 
 pub(crate) use self::call_sites::{at_call, follows_reflection, link_dynamically, load_constant};
 pub(crate) use self::hooks::Hook;
@@ -20,12 +20,12 @@ pub(crate) use self::open_world::{
 };
 pub(crate) use self::reflection::class_named;
 pub(crate) use self::runtime::without_code;
-pub(crate) use self::table::Table;
-use crate::summary::{Builder, Selector, Summary};
+pub(crate) use self::table::{Table, is_collection};
+use crate::summary::{Builder, Global, Selector, Summary, Value};
 use crate::world::World;
 use crate::{Algorithm, Gap};
 
-/// A routine that is no method. It takes no arguments.
+/// A routine that is no method. Unless it says so, it takes no arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Model {
     /// Calls [`Self::Runtime`] and each [`Self::Entry`].
@@ -36,6 +36,16 @@ pub(crate) enum Model {
     Entry(MethodId),
     /// Returns what missing code may return as this class.
     Open(Symbol),
+    /// Missing code calls back the objects that it has been given as `Object`, or from afar.
+    CallBack,
+    /// Missing code calls this method of the object that it takes.
+    CalledBack(MethodId),
+    /// Returns what missing code may pass to a callback as this class.
+    Given(Symbol),
+    /// Returns the objects of this class that are not the application's.
+    Outsiders(Symbol),
+    /// A call that runs unknown code for this reason. It takes the call's arguments.
+    UnknownCall(MethodRef, Gap),
     /// Returns what a root may be passed as this class, with its constructors run.
     Constructed(Symbol),
     /// Returns the same as a receiver: without an unknown subclass where there is no need of one.
@@ -50,12 +60,27 @@ pub(crate) enum Model {
     Gap(Gap),
     /// CHA's and RTA's dispatch, which all the sites with one selector share.
     AnyReceiver(Selector),
+    /// A call whose receiver is the pool, which all such sites share. It takes their arguments.
+    OnPool(Selector),
     /// For CHA: counts each concrete subtype of this class as instantiated.
     Subtypes(Symbol),
 }
 
+impl Model {
+    /// Whether it is the work of missing code that no one site answers for. What it calls is an
+    /// entry point, or each site would have an edge to most of the program.
+    pub(crate) fn is_outside(self) -> bool {
+        matches!(self, Self::Open(_) | Self::CallBack)
+    }
+}
+
 pub(crate) fn summarize(world: World, model: Model) -> Summary {
-    let mut builder = Builder::new(world, []);
+    let mut builder = match model {
+        Model::OnPool(selector) => selector.builder(world),
+        Model::UnknownCall(method, _) => Selector::Virtual(method).builder(world),
+        Model::CalledBack(_) => Builder::with_arity(world, 1),
+        _ => Builder::new(world, []),
+    };
     let out = &mut builder;
     match model {
         Model::Start => {
@@ -65,6 +90,12 @@ pub(crate) fn summarize(world: World, model: Model) -> Summary {
         Model::Runtime => runtime::start_and_stop(out),
         Model::Entry(root) => open_world::entry(out, root),
         Model::Open(class) => open_world::open(out, class),
+        Model::CallBack => open_world::call_back(out),
+        Model::CalledBack(method) => open_world::called_back(out, method),
+        Model::Given(class) => open_world::given(out, class),
+        Model::Outsiders(class) => open_world::outsiders(out, class),
+        Model::UnknownCall(method, gap) => open_world::unknown_call(out, method, gap),
+        Model::OnPool(selector) => call_on_pool(out, selector),
         Model::Constructed(class) => open_world::constructed(out, class),
         Model::Receiver(class) => open_world::receiver(out, class),
         Model::Made(class) => runtime::made(out, class),
@@ -82,4 +113,24 @@ pub(crate) fn summarize(world: World, model: Model) -> Summary {
         Model::Subtypes(class) => open_world::subtypes(out, class),
     }
     builder.finish()
+}
+
+fn call_on_pool(out: &mut Builder, selector: Selector) {
+    let world = out.world;
+    let mut args = out.params();
+    args[0] = out.global(Global::PoolPart(selector.receiver_class(world)));
+    let (selector, signature) = match selector {
+        // Else one such class would leave nearly every call on the pool unresolved.
+        Selector::Virtual(method) | Selector::Evident(method) => {
+            (Selector::Evident(method), world.method_ref_name(method).signature)
+        }
+        Selector::Special(method) => (selector, world.signature(method)),
+        Selector::Hook(_) => return out.call_named(selector.into(), &args, Some(Value::RETURNED)),
+    };
+    out.pool_parameters(true, |it| world.is_megamorphic(it));
+    let result = out.local();
+    out.call_named(selector.into(), &args, Some(result));
+    if let Some(declared) = world.prototype(signature.ty).result.and_then(|it| it.class_name()) {
+        out.give_as(result, declared);
+    }
 }

@@ -7,7 +7,7 @@ use super::hooks::known_target;
 use super::{Hook, Model};
 use crate::Gap;
 use crate::summary::{Builder, Global, Part, Value};
-use crate::ty::{Party, Ty};
+use crate::ty::{Filter, Party, Ty};
 use crate::world::World;
 
 pub(super) fn entry(out: &mut Builder, root: MethodId) {
@@ -15,6 +15,7 @@ pub(super) fn entry(out: &mut Builder, root: MethodId) {
     let Some(declared) = world.try_method(root) else { return };
     let class = world.method_class(root);
     let is_constructor = declared.signature.name == world.well_known().init;
+    out.thrown = out.global(Global::Uncaught);
     out.initialize(class);
     let mut args = Vec::new();
     for name in world.reference_params(root) {
@@ -56,8 +57,9 @@ pub(super) fn receiver(out: &mut Builder, name: Symbol) {
 
 pub(super) fn constructed(out: &mut Builder, name: Symbol) {
     if !array_of(out, name, Model::Constructed) {
-        out.call(Model::Receiver(name), &[], Some(Value::RETURNED));
-        outsiders(out, name);
+        let objects =
+            [Model::Receiver(name), Model::Outsiders(name)].map(|it| out.result_of(it, &[]));
+        objects.into_iter().for_each(|it| out.give_as(it, name));
     }
 }
 
@@ -65,12 +67,13 @@ pub(super) fn open(out: &mut Builder, name: Symbol) {
     if array_of(out, name, Model::Open) {
         return;
     }
+    let objects = out.result_of(Model::Outsiders(name), &[]);
     for &class in out.world.application_subtypes(name) {
         out.initialize(class);
         let object = out.new_object(class);
-        out.flow(object, Value::RETURNED);
+        out.flow(object, objects);
     }
-    outsiders(out, name);
+    out.give_as(objects, name);
 }
 
 /// If `name` is an array class, returns such an array, filled by `model`.
@@ -86,8 +89,11 @@ pub(super) fn array_of(out: &mut Builder, name: Symbol, model: fn(Symbol) -> Mod
 }
 
 /// Returns what is not the application's: the library class itself, and an unknown subtype.
-fn outsiders(out: &mut Builder, name: Symbol) {
+pub(super) fn outsiders(out: &mut Builder, name: Symbol) {
     let world = out.world;
+    if array_of(out, name, Model::Open) {
+        return;
+    }
     let class = world.lookup(name).ok();
     if class.is_some_and(|it| !world.class(it).is_application && world.is_concrete(it)) {
         out.call(Model::Made(name), &[], Some(Value::RETURNED));
@@ -121,67 +127,111 @@ pub(crate) fn call_missing_code(
     result: Option<(Type, Value)>,
 ) {
     for (arg, declared) in args {
-        out.call(Hook::Escape(declared), &[arg], None);
+        match declared == out.world.well_known().object || out.world.is_array_name(declared) {
+            true => hand_over(out, arg, declared),
+            false => out.call(Hook::Escape(declared), &[arg], None),
+        }
     }
+    give_open(out, result);
+}
+
+fn give_open(out: &mut Builder, result: Option<(Type, Value)>) {
     if let Some((Type::Object(class), to)) = result {
         out.call(Model::Open(class), &[], Some(to));
     }
 }
 
-pub(super) fn call_unknown(out: &mut Builder, receiver: Ty, method: MethodRef) {
+/// Lets missing code have these objects, with no edges from the site to their methods.
+fn hand_over(out: &mut Builder, objects: Value, declared: Symbol) {
+    if !out.world.setting.table.is_plain_data(declared) {
+        let escaped = out.global(Global::Escaped);
+        out.flow_through(objects, Filter::Instance(declared), escaped);
+        out.call(Model::CallBack, &[], None);
+    }
+}
+
+pub(super) fn call_back(out: &mut Builder) {
+    let escaped = out.global(Global::Escaped);
+    out.call(Hook::Escape(out.world.well_known().object), &[escaped], None);
+}
+
+/// A call that runs the method which `receiver` inherits, or unknown code that overrides it.
+pub(super) fn call_inherited(out: &mut Builder, receiver: Ty, method: MethodRef) {
     let (world, args) = (out.world, out.params());
     if let Some(inherited) = known_target(world, receiver, method) {
         out.call_named(out.exactly(inherited), &args, Some(Value::RETURNED));
     }
-    let class = receiver.class_name(&world).map(|it| world.lookup(it));
-    let error = class.and_then(|it| it.map_or_else(Some, |it| world.ancestry_error(it).cloned()));
-    let gap = error.and_then(|it| gap_for(world, &it)).unwrap_or(Gap::UnknownReceiver);
-    out.call(Model::Gap(gap), &[], None);
-    let result = world.prototype(world.method_ref_name(method).signature.ty).result;
-    let args = args.into_iter().zip(declared_arguments(world, method, true));
-    call_missing_code(out, args, result.map(|it| (it, Value::RETURNED)));
+    out.call(Model::UnknownCall(method, gap_of(world, receiver)), &args, Some(Value::RETURNED));
 }
 
-pub(super) fn cast_unknown(out: &mut Builder, ty: Ty, class: Symbol) {
-    let (world, Ty::Unknown(known)) = (out.world, ty) else { return };
-    let is_narrower = match (world.lookup(class), world.lookup(known)) {
+/// Why a call on this receiver may run unknown code.
+pub(super) fn gap_of(world: World, receiver: Ty) -> Gap {
+    let class = receiver.class_name(&world).map(|it| world.lookup(it));
+    let error = class.and_then(|it| it.map_or_else(Some, |it| world.ancestry_error(it).cloned()));
+    error.and_then(|it| gap_for(world, &it)).unwrap_or(Gap::UnknownReceiver)
+}
+
+pub(super) fn unknown_call(out: &mut Builder, method: MethodRef, gap: Gap) {
+    let (world, args) = (out.world, out.params());
+    out.call(Model::Gap(gap), &[], None);
+    let result = world.prototype(world.method_ref_name(method).signature.ty).result;
+    for (arg, declared) in args.into_iter().zip(declared_arguments(world, method, true)) {
+        hand_over(out, arg, declared);
+    }
+    give_open(out, result.map(|it| (it, Value::RETURNED)));
+}
+
+/// Whether a cast to `class` tells more of an unknown subtype of `known`.
+pub(super) fn narrows(world: World, known: Symbol, class: Symbol) -> bool {
+    match (world.lookup(class), world.lookup(known)) {
+        // Where the application has classes that fit, they have come the same way.
+        (Ok(it), _)
+            if world.class(it).is_application && !world.application_subtypes(class).is_empty() =>
+        {
+            false
+        }
         (Ok(class), Ok(known)) => class != known && world.is_subtype(class, known),
         (Err(_), _) => known == world.well_known().object,
         (Ok(_), Err(_)) => false,
-    };
-    if is_narrower && !array_of(out, class, Model::Open) {
-        outsiders(out, class);
     }
 }
 
 /// Missing code may call what the object overrides, with anything that it has been given.
 pub(super) fn escape(out: &mut Builder, ty: Ty) {
     let (world, Ty::Object(name)) = (out.world, ty) else { return };
-    let (object, any) = (out.constant(ty), world.well_known().object);
+    let object = out.constant(ty);
     out.flow_to_global(object, Global::Escaped);
     if let Some(element) = world.element_name(name) {
         let elements = out.elements(object);
-        return out.call(Hook::Escape(element), &[elements], None);
+        return hand_over(out, elements, element);
     }
-    let Ok(class) = world.lookup(name) else { return };
+    for method in world.lookup(name).into_iter().flat_map(|it| callbacks(world, it)) {
+        out.call(Model::CalledBack(method), &[object], None);
+    }
+}
+
+pub(super) fn called_back(out: &mut Builder, method: MethodId) {
+    let (world, mut args) = (out.world, out.params());
+    if world.try_method(method).is_none() {
+        return;
+    }
+    for declared in world.reference_params(method).skip(1) {
+        args.push(out.result_of(Model::Given(declared), &[]));
+    }
+    let result = out.result_of(out.exactly(method), &args);
+    if let Some(Type::Object(declared)) = world.result_type(method) {
+        hand_over(out, result, declared);
+    }
+}
+
+pub(super) fn given(out: &mut Builder, declared: Symbol) {
     let escaped = out.global(Global::Escaped);
-    for method in callbacks(world, class) {
-        let mut args = vec![object];
-        for declared in world.reference_params(method).skip(1) {
-            let (given, null) = (out.narrow(escaped, declared), out.null());
-            let arg = out.union([given, null]);
-            // For `equals`, that would be every class of the application.
-            if declared != any {
-                out.call(Model::Open(declared), &[], Some(arg));
-            }
-            args.push(arg);
-        }
-        let result = out.local();
-        out.invoke(method, &args, Some(result));
-        if let Some(Type::Object(declared)) = world.result_type(method) {
-            out.call(Hook::Escape(declared), &[result], None);
-        }
+    let objects = out.narrow(escaped, declared);
+    // For `equals`, that would be every class of the application.
+    if declared != out.world.well_known().object {
+        out.call(Model::Open(declared), &[], Some(objects));
     }
+    out.give_as(objects, declared);
 }
 
 /// The user's methods that code which does not know `class` can call on its objects.

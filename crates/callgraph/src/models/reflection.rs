@@ -90,6 +90,11 @@ pub(super) fn unreflect(out: &mut Builder, ty: Ty) {
     }
 }
 
+/// Whether a look-up of `name` in the class can find something.
+pub(super) fn may_have(world: World, class: Symbol, face: Face, name: Symbol) -> bool {
+    world.lookup(class).ok().is_none_or(|it| !members(world, it, face, Some(name)).is_empty())
+}
+
 enum Found {
     Method(MethodId),
     Field(quadra_ir::FieldId),
@@ -180,6 +185,10 @@ pub(super) fn use_member(out: &mut Builder, ty: Ty, party: Party) {
         if let Some(class) = known_class(out.world, ty, party) {
             return use_members(out, (class, face, name), receiver, arguments);
         }
+        if name == Some(out.world.well_known().init) {
+            out.flow_to_global(arguments, Global::ReflectiveArguments);
+            return give_up(out, Ty::Uncast(Uncast::New { has_arguments: true }, party));
+        }
         if let (Some(name), Party::User, Party::User) = (name, maker, party) {
             out.call(Hook::UseOwn(face, name), &[receiver, arguments], Some(Value::RETURNED));
         }
@@ -205,7 +214,9 @@ fn use_members(
     if name == Some(world.well_known().init) {
         return instantiate(out, class, Some(arguments));
     }
-    let receiver = out.narrow(receiver, world.class_symbol(class));
+    let (receiver, results) = (out.narrow(receiver, world.class_symbol(class)), out.local());
+    let given = out.widened(results);
+    out.flow(given, Value::RETURNED);
     for found in members(world, class, face, name) {
         let (owner, flags, result) = match found {
             Found::Method(it) => {
@@ -223,20 +234,20 @@ fn use_members(
                 let args = spread(out, method, (!flags.is_static()).then_some(receiver), arguments);
                 // A handle from `findSpecial` does not dispatch.
                 if flags.is_static() || face == Face::Handle && !flags.is_abstract() {
-                    out.invoke(method, &args, Some(Value::RETURNED));
+                    out.invoke(method, &args, Some(results));
                 }
                 if !flags.is_static() {
-                    out.dispatch(method, &args, Some(Value::RETURNED));
+                    out.dispatch(method, &args, Some(results));
                 }
             }
             (Found::Field(field), Some(Type::Object(_))) => {
-                out.load(receiver, Part::Field(field), Value::RETURNED);
+                out.load(receiver, Part::Field(field), results);
                 out.store(receiver, Part::Field(field), arguments);
             }
             (Found::Field(_), _) => {}
         }
         if let Some(boxed) = result.and_then(|it| box_of(world, it)) {
-            out.call(Model::Made(boxed), &[], Some(Value::RETURNED));
+            out.call(Model::Made(boxed), &[], Some(results));
         }
     }
 }
@@ -257,12 +268,13 @@ fn box_of(world: World, ty: Type) -> Option<Symbol> {
 }
 
 /// Returns what the result of reflection can be, given that it passes a cast to `name`.
-pub(super) fn cast(out: &mut Builder, what: Uncast, party: Party, name: Symbol) {
-    let world = out.world;
+pub(super) fn cast(out: &mut Builder, ty: Ty, name: Symbol) {
+    let (world, Ty::Uncast(what, party)) = (out.world, ty) else { return };
     let Ok(class) = world.lookup(name) else { return };
     match what {
         Uncast::Existing => {
             let existing = out.existing(name);
+            let existing = out.widened(existing);
             out.flow(existing, Value::RETURNED);
         }
         Uncast::Proxy(maker) if world.class(class).flags.is_interface() => {

@@ -88,8 +88,10 @@ pub(super) fn start_and_stop(out: &mut Builder) {
     }
     for class in THROWN_BY_JVM.iter().filter_map(|it| world.jdk_class(&format!("java/lang/{it}"))) {
         let exception = make_exception(out, class);
-        out.flow_to_global(exception, Global::VmExceptions);
         out.flow(exception, Value::THROWN);
+    }
+    if world.setting.budget.is_coarse() {
+        out.pooled(Value::THROWN);
     }
     // The one field of a class that the JVM fills with objects that code has made.
     if let Some(class) = world.jdk_class("java/lang/Class")
@@ -114,7 +116,10 @@ fn call_as_jvm(
     for declared in world.reference_params(method) {
         args.push(match args.is_empty() && name == "<init>" {
             true => out.new_object(class),
-            false if declared == world.well_known().throwable => Value::THROWN,
+            false if declared == world.well_known().throwable => {
+                let uncaught = out.global(Global::Uncaught);
+                out.union([uncaught, Value::THROWN])
+            }
             false => out.existing(declared),
         });
     }
@@ -218,6 +223,12 @@ pub(super) fn reference_fields(
 /// An offset can stand for any field of the object; the declared classes keep them apart.
 pub(super) fn raw_access(out: &mut Builder, ty: Ty, is_store: bool) {
     let world = out.world;
+    if ty == Ty::Pooled {
+        // That would merge every field of the program.
+        let pooled = out.pooled(Value::param(1));
+        out.flow(pooled, Value::RETURNED);
+        return out.call(Model::Gap(Gap::Reflection), &[], None);
+    }
     let statics = if let Ty::Statics(name) = ty { Some(name) } else { None };
     let Some(name) = statics.or(ty.class_name(&world)) else { return };
     let fields = world.lookup(name).map(|it| reference_fields(world, it, statics.is_some()));

@@ -41,7 +41,7 @@ pub(super) fn deserialize(out: &mut Builder) {
         }
     }
     out.call(Hook::Read, &[read], None);
-    out.flow(read, Value::RETURNED);
+    out.give_as(read, world.well_known().object);
 }
 
 pub(super) fn write(out: &mut Builder, ty: Ty) {
@@ -61,8 +61,9 @@ pub(super) fn save(out: &mut Builder, value: Value) {
 
 pub(super) fn read(out: &mut Builder, ty: Ty) {
     let Some((class, object)) = object_of(out, ty) else { return };
-    let (world, read) = (out.world, out.global(Global::Deserialized));
-    call_back(out, class, object, ON_READ, read);
+    let (world, results) = (out.world, out.global(Global::Deserialized));
+    call_back(out, class, object, ON_READ, results);
+    let read = out.widened(results);
     // The JDK's objects come only from what this program wrote, and so have their fields.
     if world.party(class) == Party::Jdk || world.is_array(class) {
         return;

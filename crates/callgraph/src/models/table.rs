@@ -139,6 +139,27 @@ const CONDUITS: (&str, &[&str]) = (
     &["doPrivileged", "doPrivilegedWithCombiner", "executePrivileged"],
 );
 
+/// The collections are the classes of this package whose names hold one of these words. They copy
+/// from one another and into `Object[]` so freely that their contents are best taken as one set.
+const COLLECTIONS: (&str, &[&str]) =
+    ("java/util/", &["Collections", "Deque", "Hashtable", "List", "Map", "Queue"]);
+
+/// Declared classes that say too little for a large program's values to be worth telling apart.
+const GENERAL: &[&str] = &[
+    "java/io/Serializable",
+    "java/lang/CharSequence",
+    "java/lang/Comparable",
+    "java/lang/Iterable",
+    "java/lang/Object",
+    "java/lang/Throwable",
+    "java/util/Collection",
+    "java/util/Iterator",
+    "java/util/List",
+    "java/util/Map",
+    "java/util/Map$Entry",
+    "java/util/Set",
+];
+
 /// Classes with no subclass, which hold nothing of the user's. The JDK's variables of these types
 /// are not followed.
 const PLAIN_DATA: &[&str] = &[
@@ -162,14 +183,21 @@ pub(super) const INITIALIZED_FIRST: &[&str] = &[
     "java/lang/Class",
     "java/lang/ThreadGroup",
     "java/lang/Thread",
+    "java/lang/Throwable",
     "java/lang/Module",
     "java/lang/ref/Finalizer",
 ];
+
+pub(crate) fn is_collection(world: World, class: ClassId) -> bool {
+    let name = world.class_name(class).strip_prefix(COLLECTIONS.0);
+    name.is_some_and(|name| COLLECTIONS.1.iter().any(|it| name.contains(it)))
+}
 
 /// The tables above, with their names interned.
 pub(crate) struct Table {
     at_calls: FxHashMap<Symbol, Vec<(Option<Symbol>, AtCall)>>,
     conduit_class: Symbol,
+    general: Vec<Symbol>,
     plain_data: Vec<Symbol>,
     initialized_first: Vec<Symbol>,
     finalize: Signature,
@@ -187,6 +215,7 @@ impl Table {
         Self {
             at_calls,
             conduit_class: program.symbol(CONDUITS.0),
+            general: symbols(GENERAL),
             plain_data: symbols(PLAIN_DATA),
             initialized_first: symbols(INITIALIZED_FIRST),
             finalize: program.parse_signature("finalize", "()V").expect("a valid descriptor"),
@@ -223,6 +252,10 @@ impl Table {
     pub(crate) fn is_conduit(&self, world: World, method: MethodId) -> bool {
         world.class_symbol(world.method_class(method)) == self.conduit_class
             && CONDUITS.1.contains(&world.method_name(method))
+    }
+
+    pub(crate) fn is_general(&self, class: Symbol) -> bool {
+        self.general.contains(&class)
     }
 
     pub(crate) fn is_plain_data(&self, class: Symbol) -> bool {

@@ -4,8 +4,9 @@ use cranelift_entity::packed_option::PackedOption;
 use smallvec::{SmallVec, smallvec};
 
 use super::dispatch::Selection;
-use super::network::{Carrier, Watcher, Word};
+use super::network::{Carrier, Watcher};
 use super::types::Types;
+use super::words::Word;
 use super::{
     CallId, Context, EdgeId, NodeId, RoutineId, SelectorId, Solver, TemplateId, Tuple, TypeId,
 };
@@ -191,8 +192,8 @@ impl Solver {
         let all = among.is_none().then(|| self.network.contents(node));
         let (mut choices, mut has_wide) = (Choices::new(), false);
         for &word in among.or(all.as_deref()).unwrap_or_default() {
-            let (exact, wide) =
-                self.types.split(if is_receiver { word } else { self.types.pass(filter, word) });
+            let passed = Types::or_pooled(self.types.pass(filter, word), word);
+            let (exact, wide) = self.types.split(if is_receiver { word } else { passed });
             choices.extend(exact.types().map(Some));
             has_wide |= !wide.is_empty();
         }
@@ -259,6 +260,8 @@ impl Solver {
                 link.receiver_edges = [inside, returned_to].map(connect);
             } else {
                 let filter = self.routines.all[routine].filters[position];
+                let is_idle = param.is_pooled && self.network.constant(from) == Some(Types::POOLED);
+                let inside = inside.filter(|_| !is_idle);
                 link.edges.extend(inside.map(|to| self.connect(from, to, filter)));
                 link.edges.extend(returned_to.map(|to| self.connect(from, to, Types::ANY)));
             }
@@ -266,7 +269,7 @@ impl Solver {
         let shape = &self.summary(callee).shape;
         let outputs = [
             (Value::RETURNED, result.filter(|_| shape.returns)),
-            (Value::THROWN, thrown.filter(|_| shape.throws)),
+            (Value::THROWN, thrown.filter(|_| shape.is_application)),
         ];
         for (value, to) in outputs {
             let Some(to) = to else { continue };

@@ -4,8 +4,8 @@ use quadra_ir::PrimaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::network::Word;
 use super::types::Types;
+use super::words::Word;
 use super::{FilterId, RoutineId, Routines, SelectorId, TypeId};
 use crate::summary::Selector;
 use crate::ty::Filter;
@@ -51,7 +51,7 @@ impl Dispatcher {
         found: &mut Selection,
     ) {
         let Table { selector, receivers, rows } = &mut self.tables[id];
-        let word = types.pass_objects(*receivers, word);
+        let word = Types::or_pooled(types.pass_objects(*receivers, word), word);
         if word.is_empty() {
             return;
         }

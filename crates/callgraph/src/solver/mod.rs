@@ -13,6 +13,7 @@ mod network;
 mod retract;
 mod templates;
 mod types;
+mod words;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -24,10 +25,11 @@ use smallvec::SmallVec;
 use self::arena::Arena;
 use self::calls::CallRule;
 use self::dispatch::Dispatcher;
-use self::network::{Network, Watcher, Word};
+use self::network::{Network, Watcher};
 pub(crate) use self::retract::Revision;
 use self::templates::{AccessRule, Handle};
 use self::types::Types;
+use self::words::Word;
 use crate::models::Model;
 use crate::summary::{Global, Part, Routine, Summary, Supply, Value};
 use crate::ty::Ty;
@@ -144,6 +146,8 @@ impl Solver {
     pub(crate) fn new(cx: Context) -> Self {
         let mut solver = Self::default();
         solver.types.intern(cx.world, Ty::Null);
+        solver.types.intern(cx.world, Ty::Pooled);
+        solver.globals.insert(Global::Pool, solver.network.pool());
         let start = solver.routines.id(Routine::Model(Model::Start));
         solver.set_summary(cx, start, cx.supply.get(Routine::Model(Model::Start)));
         let template = solver.template(start, Tuple::new());

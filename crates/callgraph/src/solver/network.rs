@@ -8,72 +8,11 @@ use smallvec::SmallVec;
 
 use super::arena::Arena;
 use super::types::Types;
+use super::words::{Word, Words, bits_at, contains, normalize, normalized};
 use super::{AccessId, CallId, EdgeId, FilterId, NodeId, TypeId};
 
-/// A set with more arrivals than this also keeps a bit vector.
+/// A set with more arrivals than this also keeps a bit vector, unless that would be mostly empty.
 const FEW_ARRIVALS: usize = 8;
-
-/// Some of 64 consecutive types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Word {
-    pub(super) index: u32,
-    pub(super) bits: u64,
-}
-
-/// No word is empty, and their indices ascend.
-pub(super) type Words = SmallVec<[Word; 4]>;
-
-impl Word {
-    pub(super) fn of(ty: TypeId) -> Self {
-        Self { index: ty.0 / 64, bits: 1 << (ty.0 % 64) }
-    }
-
-    #[inline]
-    pub(super) fn and(self, bits: u64) -> Self {
-        Self { index: self.index, bits: self.bits & bits }
-    }
-
-    #[inline]
-    pub(super) fn is_empty(self) -> bool {
-        self.bits == 0
-    }
-
-    #[inline]
-    pub(super) fn types(self) -> impl Iterator<Item = TypeId> {
-        let rests = std::iter::successors(Some(self.bits), |&it| Some(it & it.wrapping_sub(1)));
-        rests.take_while(|&it| it != 0).map(move |it| TypeId(self.index * 64 + it.trailing_zeros()))
-    }
-}
-
-fn bits_at(words: &[Word], index: u32) -> u64 {
-    words.binary_search_by_key(&index, |it| it.index).map_or(0, |at| words[at].bits)
-}
-
-pub(super) fn contains(words: &[Word], ty: TypeId) -> bool {
-    let word = Word::of(ty);
-    bits_at(words, word.index) & word.bits != 0
-}
-
-/// Sorts and merges, and gives the length that is left.
-fn normalize(words: &mut [Word]) -> usize {
-    words.sort_unstable_by_key(|it| it.index);
-    let mut length = 0;
-    for at in 0..words.len() {
-        if length > 0 && words[length - 1].index == words[at].index {
-            words[length - 1].bits |= words[at].bits;
-        } else {
-            words[length] = words[at];
-            length += 1;
-        }
-    }
-    length
-}
-
-fn normalized(mut words: Words) -> Words {
-    let length = normalize(&mut words);
-    words.truncate(length);
-    words
-}
 
 /// A rule that hears of a set's changes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -121,6 +60,7 @@ struct Outlet {
     edge: EdgeId,
 }
 
+#[derive(Clone, Copy)]
 struct Edge {
     from: NodeId,
     to: NodeId,
@@ -131,12 +71,17 @@ struct Edge {
     next_inlet: PackedOption<EdgeId>,
     /// Whether some arrival may name it.
     has_given: bool,
+    /// The edge that brings what the filter passes of the pool, while `from` holds that.
+    from_pool: PackedOption<EdgeId>,
 }
 
 #[derive(Default)]
 pub(super) struct Network {
     nodes: Arena<NodeId, Node>,
     edges: Arena<EdgeId, Edge>,
+    pool: Option<NodeId>,
+    /// What each filter passes of the pool.
+    pool_parts: FxHashMap<FilterId, NodeId>,
     /// The nodes with arrivals to pass on.
     changed: Vec<NodeId>,
     /// The types taken from each node whose consequences are not yet taken, and those nodes in turn.
@@ -158,10 +103,11 @@ impl Node {
         self.dense.get(index as usize).copied().unwrap_or(0)
     }
 
+    #[inline]
     fn arrive(&mut self, word: Word, edge: Option<EdgeId>) {
         self.arrivals.push(Arrival { bits: word.bits, index: word.index, edge: edge.into() });
         let unrecorded = match self.dense.is_empty() {
-            true if self.arrivals.len() <= FEW_ARRIVALS => return,
+            true if self.arrivals.len() <= FEW_ARRIVALS.max(word.index as usize / 8) => return,
             true => 0,
             false => self.arrivals.len() - 1,
         };
@@ -178,6 +124,7 @@ impl Node {
 }
 
 impl Arrival {
+    #[inline]
     fn word(&self) -> Word {
         Word { index: self.index, bits: self.bits }
     }
@@ -193,6 +140,40 @@ impl Network {
         let mut node = Node { settled: 1, is_constant, ..Node::default() };
         node.arrive(Word::of(ty), None);
         self.nodes.insert(node)
+    }
+
+    /// The node that [`Types::POOLED`] stands for.
+    pub(super) fn pool(&mut self) -> NodeId {
+        let pool = self.pool.unwrap_or_else(|| self.add_node_with(Types::NULL, false));
+        *self.pool.insert(pool)
+    }
+
+    /// What `filter` passes of the pool.
+    pub(super) fn pool_part(&mut self, filter: FilterId, types: &Types) -> NodeId {
+        self.pool_parts.get(&filter).copied().unwrap_or_else(|| {
+            let (pool, part) = (self.pool(), self.add_node());
+            self.pool_parts.insert(filter, part);
+            self.connect(pool, part, Carrier::Filter(filter), types);
+            part
+        })
+    }
+
+    /// The source of this edge holds the pool, which a filter cannot pass whole.
+    fn take_pool_apart(&mut self, id: EdgeId, filter: FilterId, types: &Types) {
+        let (Edge { from, to, from_pool, .. }, pool) = (self.edges[id], self.pool());
+        let passes_whole = !types.pass(filter, Word::of(Types::POOLED)).is_empty();
+        if passes_whole || from_pool.is_some() || from == pool {
+            return;
+        }
+        let part = self.pool_part(filter, types);
+        self.edges[id].from_pool =
+            self.connect(part, to, Carrier::Filter(Types::ANY), types).into();
+    }
+
+    fn leave_pool(&mut self, id: EdgeId) {
+        if let Some(edge) = self.edges[id].from_pool.take() {
+            self.disconnect(edge);
+        }
     }
 
     /// Frees a node that has no edges left, unless it is a constant or a global.
@@ -254,7 +235,9 @@ impl Network {
     ) -> EdgeId {
         let next_inlet = self.nodes[to].first_inlet;
         let (previous_inlet, outlet) = (None.into(), u32::MAX);
-        let edge = Edge { from, to, carrier, outlet, previous_inlet, next_inlet, has_given: false };
+        let (has_given, from_pool) = (false, None.into());
+        let edge =
+            Edge { from, to, carrier, outlet, previous_inlet, next_inlet, has_given, from_pool };
         let edge = self.edges.insert(edge);
         self.nodes[to].first_inlet = edge.into();
         if let Some(next) = next_inlet.expand() {
@@ -277,6 +260,9 @@ impl Network {
                     self.offer(edge, to, types.pass(filter, word));
                 }
             }
+        }
+        if filter != Types::ANY && self.nodes[from].bits(0) & Word::of(Types::POOLED).bits != 0 {
+            self.take_pool_apart(edge, filter, types);
         }
         edge
     }
@@ -330,10 +316,16 @@ impl Network {
             }
         }
         self.nodes[id].outlets = outlets;
+        if contains(news, Types::POOLED) {
+            for Outlet { filter, edge, .. } in self.nodes[id].outlets.clone() {
+                self.take_pool_apart(edge, filter, types);
+            }
+        }
     }
 
     /// Removes an edge, and takes back what it was the first to bring.
     pub(super) fn disconnect(&mut self, id: EdgeId) {
+        self.leave_pool(id);
         self.take_back(id, None);
         let Edge { from, to, outlet, previous_inlet, next_inlet, .. } = self.edges.remove(id);
         match previous_inlet.expand() {
@@ -384,8 +376,13 @@ impl Network {
     pub(super) fn propagate_loss(&mut self) -> Option<(Words, SmallVec<[Watcher; 2]>)> {
         let node = self.losers.pop_front()?;
         let lost = normalized(self.fresh_losses.remove(&node)?);
+        let lost_pool = contains(&lost, Types::POOLED);
         for at in 0..self.nodes[node].outlets.len() {
-            self.take_back(self.nodes[node].outlets[at].edge, Some(&lost));
+            let edge = self.nodes[node].outlets[at].edge;
+            if lost_pool {
+                self.leave_pool(edge);
+            }
+            self.take_back(edge, Some(&lost));
         }
         self.effort += 1 + self.nodes[node].outlets.len() / 8;
         self.losses.entry(node).or_default().extend_from_slice(&lost);

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::calls::{Link, Target};
-use super::network::{Watcher, Word, contains};
+use super::network::Watcher;
 use super::templates::Handle;
+use super::words::{Word, contains};
 use super::{CallId, Context, Journal, RoutineId, Solver, TemplateId, TemplateKey, TypeId};
 use crate::summary::{Matching, Routine, Selector, Summary};
 use crate::ty::{Party, Ty};
@@ -144,7 +145,10 @@ impl Solver {
         }
         let suspects = self.types.ids().filter(|it| is_suspect[it.0 as usize]);
         suspects
-            .filter(|&it| *self.types.standing(it) != self.types.ty(it).standing(world))
+            .filter(|&it| {
+                *self.types.standing(it) != self.types.ty(it).standing(world)
+                    || self.types.is_misjudged(world, it)
+            })
             .collect()
     }
 
@@ -298,7 +302,7 @@ impl Solver {
         touched.extend(born.iter().chain(&doubted));
         let mut models: Vec<_> = touched.iter().copied().collect();
         while let Some(id) = models.pop() {
-            if self.routine(id).method().is_none() {
+            if self.routine(id).is_seen_through() {
                 models.extend(self.callers(id).filter(|&it| touched.insert(it)));
             }
         }

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::network::{Carrier, Watcher, Word};
+use super::network::{Carrier, Watcher};
 use super::types::Types;
+use super::words::Word;
 use super::{
     AccessId, CallId, Context, EdgeId, FilterId, NodeId, RoutineId, Solver, Template, TemplateId,
     Tuple, TypeId,
 };
-use crate::summary::{Part, Source, Split, Step, Summary, Value};
+use crate::summary::{Global, Part, Source, Split, Step, Summary, Value};
 use crate::ty::Filter;
 
 /// What one step of a template has become.
@@ -140,6 +141,10 @@ impl Solver {
                 let ty = self.types.intern(cx.world, ty);
                 self.constant(ty)
             }
+            (_, Source::Global(global @ Global::PoolPart(class))) => {
+                let filter = self.types.filter(cx.world, Filter::Members(class));
+                *self.globals.entry(global).or_insert(self.network.pool_part(filter, &self.types))
+            }
             (_, Source::Global(global)) => *self
                 .globals
                 .entry(global)
@@ -163,10 +168,14 @@ impl Solver {
                     same if same == base => ty,
                     other => self.types.intern(cx.world, other),
                 };
-                let cell = *self
-                    .cells
-                    .entry((heap, part))
-                    .or_insert_with(|| self.network.add_node_with(Types::NULL, false));
+                let cell = match part.is_pooled(cx.world, base) {
+                    true if is_store => self.network.pool(),
+                    true => self.constant(Types::POOLED),
+                    false => *self
+                        .cells
+                        .entry((heap, part))
+                        .or_insert_with(|| self.network.add_node_with(Types::NULL, false)),
+                };
                 let edge = if is_store {
                     let filter = self.types.filter(cx.world, part.contents(cx.world, base));
                     self.connect(value, cell, filter)

@@ -3,9 +3,9 @@
 use quadra_ir::{EntityRef, PrimaryMap, Symbol};
 use rustc_hash::FxHashMap;
 
-use super::network::Word;
+use super::words::Word;
 use super::{FilterId, NodeId, TypeId};
-use crate::ty::{Filter, Rank, Standing, Ty};
+use crate::ty::{Doubt, Filter, Rank, Standing, Ty};
 use crate::world::World;
 
 pub(super) struct Types {
@@ -77,6 +77,7 @@ impl Default for Types {
 impl Types {
     /// It passes every filter, and so is in no mask.
     pub(super) const NULL: TypeId = TypeId(0);
+    pub(super) const POOLED: TypeId = TypeId(1);
     pub(super) const ANY: FilterId = FilterId(0);
 
     pub(super) fn intern(&mut self, world: World, ty: Ty) -> TypeId {
@@ -103,15 +104,16 @@ impl Types {
             .supertypes
             .iter()
             .for_each(|&it| self.by_supertype.entry(it).or_default().push(id));
-        let is_irregular = standing.is_incomplete || ty == Ty::AnyArray;
+        let is_irregular = standing.doubt != Doubt::None || matches!(ty, Ty::AnyArray | Ty::Pooled);
         self.irregular.extend(is_irregular.then_some(id));
         let mut test =
-            |filter: Filter, mask| self.masks[mask].set(id, filter.admits(&world, ty, standing));
+            |filter: Filter, mask| self.masks[mask].set(id, filter.admits(world, ty, standing));
         if is_irregular || is_restated {
             self.filters.iter().for_each(|(&filter, &mask)| test(filter, mask));
         } else {
             self.negative.iter().for_each(|&(filter, mask)| test(filter, mask));
-            for filter in standing.supertypes.iter().map(|&it| Filter::Instance(it)) {
+            let of_class = |&it| [Filter::Instance(it), Filter::Members(it)];
+            for filter in standing.supertypes.iter().flat_map(of_class) {
                 self.filters.get(&filter).inspect(|&&mask| test(filter, mask));
             }
         }
@@ -127,9 +129,9 @@ impl Types {
         let mut mask = Mask::default();
         let test = |id: TypeId| {
             let Info { ty, standing, .. } = &self.infos[id];
-            mask.set(id, filter.admits(&world, *ty, standing));
+            mask.set(id, filter.admits(world, *ty, standing));
         };
-        if let Filter::Instance(name) = filter {
+        if let Filter::Instance(name) | Filter::Members(name) = filter {
             let subtypes = self.by_supertype.get(&name).into_iter().flatten();
             subtypes.chain(&self.irregular).copied().for_each(test);
         } else {
@@ -139,6 +141,15 @@ impl Types {
         let id = self.masks.push(mask);
         self.filters.insert(filter, id);
         id
+    }
+
+    /// Whether some filter would now judge a type otherwise, though it stands where it stood.
+    pub(super) fn is_misjudged(&self, world: World, id: TypeId) -> bool {
+        let (Info { ty, standing, .. }, word) = (&self.infos[id], Word::of(id));
+        let differs = |(filter, &mask): (&Filter, _)| {
+            filter.admits(world, *ty, standing) == self.pass(mask, word).is_empty()
+        };
+        standing.doubt != Doubt::None && self.filters.iter().any(differs)
     }
 
     /// The part of `word` that passes.
@@ -154,6 +165,13 @@ impl Types {
     #[inline]
     pub(super) fn pass_objects(&self, filter: FilterId, word: Word) -> Word {
         self.pass(filter, word).and(!u64::from(word.index == 0))
+    }
+
+    /// `passed`, and the pool if `word` has it: what that holds is tested later.
+    #[inline]
+    pub(super) fn or_pooled(passed: Word, word: Word) -> Word {
+        let pooled = if word.index == 0 { Word::of(Self::POOLED).bits } else { 0 };
+        word.and(passed.bits | pooled)
     }
 
     /// The null and application classes of `word`, and the rest.

@@ -1,6 +1,6 @@
 //! Writing a summary, for bodies and models alike.
 
-use quadra_ir::{ClassId, FieldId, MethodId, Origin, Symbol};
+use quadra_ir::{ClassId, MethodId, Origin, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -17,7 +17,7 @@ use crate::world::World;
 pub(crate) struct Builder<'a> {
     pub(crate) world: World<'a>,
     /// Where the exceptions of calls go from here on.
-    pub(super) thrown: Value,
+    pub(crate) thrown: Value,
     /// Marks the locals from here on.
     pub(super) mark: (u32, u32),
     pub(super) follows_values: bool,
@@ -36,8 +36,8 @@ impl<'a> Builder<'a> {
         summary.values.push(Source::Global(Global::LibraryExceptions));
         for (position, declared) in params.into_iter().enumerate() {
             summary.values.push(Source::Boundary(Value::param(position)));
-            let (is_used, is_returned, split) = (false, false, Split::default());
-            summary.shape.params.push(Param { declared, split, is_used, is_returned });
+            let (split, is_used, is_pooled, is_returned): (Split, _, _, _) = Default::default();
+            summary.shape.params.push(Param { declared, split, is_used, is_pooled, is_returned });
         }
         let shared = FxHashMap::default();
         Self { world, thrown: Value::THROWN, mark: (0, 0), follows_values, summary, shared }
@@ -54,7 +54,17 @@ impl<'a> Builder<'a> {
             builder.summary.shape.is_application = true;
             builder.summary.values[Value::THROWN.index()] = Source::Boundary(Value::THROWN);
         }
+        if widening::pools_parameters(world, method) {
+            let has_receiver = !world.method(method).flags.is_static();
+            builder.pool_parameters(has_receiver, |it| world.setting.table.is_general(it));
+        }
         builder
+    }
+
+    /// Sends the arguments that are declared as some classes to the pool.
+    pub(crate) fn pool_parameters(&mut self, has_receiver: bool, pools: impl Fn(Symbol) -> bool) {
+        let params = self.summary.shape.params.iter_mut().skip(has_receiver.into());
+        params.for_each(|it| it.is_pooled = self.follows_values && pools(it.declared));
     }
 
     pub(crate) fn params(&self) -> Vec<Value> {
@@ -141,7 +151,9 @@ impl<'a> Builder<'a> {
     }
 
     pub(crate) fn flow_through(&mut self, from: Value, filter: Filter, to: Value) {
-        if from != to {
+        let is_idle = self.source(to) == Source::Global(Global::Pool)
+            && self.source(from) == Source::Constant(Ty::Pooled);
+        if from != to && !is_idle {
             self.push_flow(Step::Flow { from, to, filter });
         }
     }
@@ -149,6 +161,24 @@ impl<'a> Builder<'a> {
     pub(crate) fn flow_to_global(&mut self, from: Value, global: Global) {
         let to = self.global(global);
         self.flow_through(from, Filter::Instance(self.world.well_known().object), to);
+    }
+
+    /// Puts `objects` in the pool, and gives what stands for that.
+    pub(crate) fn pooled(&mut self, objects: Value) -> Value {
+        self.flow_to_global(objects, Global::Pool);
+        if self.follows_values { self.constant(Ty::Pooled) } else { objects }
+    }
+
+    /// `objects`, or in a large program the pool that they are put in.
+    pub(crate) fn widened(&mut self, objects: Value) -> Value {
+        if self.world.setting.budget.is_coarse() { self.pooled(objects) } else { objects }
+    }
+
+    /// Returns `objects`; by way of the pool if they may be of very many classes.
+    pub(crate) fn give_as(&mut self, objects: Value, declared: Symbol) {
+        let given =
+            if self.world.is_megamorphic(declared) { self.pooled(objects) } else { objects };
+        self.flow(given, Value::RETURNED);
     }
 
     /// What `from` holds of `class`.
@@ -170,32 +200,62 @@ impl<'a> Builder<'a> {
         to
     }
 
-    /// The one set of a field that needs no object to find.
-    pub(crate) fn global_field(&mut self, field: FieldId) -> Option<Value> {
-        let is_single = self.world.field(field).flags.is_static()
-            || self.world.class(self.world.field_class(field)).flags.is_final();
-        is_single.then(|| self.global(Global::Field(field)))
+    /// What a part holds, if it takes no object to tell.
+    pub(super) fn contents(&mut self, part: Part) -> Option<Value> {
+        match self.single_set(part)? {
+            Global::Pool if self.follows_values => Some(self.constant(Ty::Pooled)),
+            global => Some(self.global(global)),
+        }
+    }
+
+    fn single_set(&self, part: Part) -> Option<Global> {
+        let (world, budget) = (self.world, self.world.setting.budget);
+        let Part::Field(field) = part else { return budget.is_coarse().then_some(Global::Pool) };
+        if widening::pools_field(world, field) {
+            return Some(Global::Pool);
+        }
+        let class = world.field_class(field);
+        let is_single = world.field(field).flags.is_static()
+            || world.class(class).flags.is_final()
+            || budget.pools(world, class);
+        is_single.then_some(Global::Field(field))
     }
 
     pub(crate) fn load(&mut self, base: Value, part: Part, to: Value) {
-        match if let Part::Field(field) = part { self.global_field(field) } else { None } {
-            Some(from) => self.flow(from, to),
-            None => self.push_flow(Step::Load { base, part, to }),
+        if let Some(from) = self.contents(part) {
+            return self.flow(from, to);
         }
+        let base = self.base(base, part);
+        self.push_flow(Step::Load { base, part, to });
     }
 
     pub(crate) fn store(&mut self, base: Value, part: Part, from: Value) {
-        if let Part::Field(field) = part
-            && let Some(to) = self.global_field(field)
-            && let Some(declared) = self.world.field(field).ty.class_name()
-        {
-            return self.flow_through(from, Filter::Instance(declared), to);
+        if let Some(global) = self.single_set(part) {
+            let to = self.global(global);
+            return self.flow_through(from, part.contents(self.world, Ty::AnyArray), to);
         }
+        let base = self.base(base, part);
         self.push_flow(Step::Store { base, part, from });
     }
 
-    pub(crate) fn elements(&mut self, array: Value) -> Value {
-        let to = self.local();
+    /// The pool has no parts of its own.
+    fn base(&mut self, objects: Value, part: Part) -> Value {
+        if !self.world.setting.budget.is_coarse() {
+            return objects;
+        }
+        let members = self.local();
+        self.flow_through(objects, part.bases(self.world), members);
+        members
+    }
+
+    /// The arrays of references among `objects`.
+    pub(crate) fn arrays(&mut self, objects: Value) -> Value {
+        self.narrow(objects, self.world.setting.table.object_array)
+    }
+
+    /// The elements of the arrays among `objects`.
+    pub(crate) fn elements(&mut self, objects: Value) -> Value {
+        let (array, to) = (self.arrays(objects), self.local());
         self.load(array, Part::Element, to);
         to
     }
@@ -291,7 +351,27 @@ impl<'a> Builder<'a> {
         self.finish_as(None)
     }
 
-    pub(super) fn finish_as(self, routine: Option<Routine>) -> Summary {
+    /// Puts the pool in place of the parameters that go to it.
+    fn replace_pooled_parameters(&mut self) {
+        for position in 0..self.summary.shape.params.len() {
+            if !self.summary.shape.params[position].is_pooled {
+                continue;
+            }
+            let (param, pooled) = (Value::param(position), self.constant(Ty::Pooled));
+            let Summary { shape, values, steps, .. } = &mut self.summary;
+            values[param.index()] = Source::Global(Global::Pool);
+            for step in steps {
+                step.for_each_value(|value| {
+                    if *value == param {
+                        (*value, shape.params[position].is_used) = (pooled, true);
+                    }
+                });
+            }
+        }
+    }
+
+    pub(super) fn finish_as(mut self, routine: Option<Routine>) -> Summary {
+        self.replace_pooled_parameters();
         let Self { mut summary, world, follows_values, .. } = self;
         summary.values.shrink_to_fit();
         summary.steps.shrink_to_fit();
@@ -304,7 +384,7 @@ impl<'a> Builder<'a> {
         for step in &mut summary.steps {
             step.for_each_value(|value| match *value {
                 Value::RETURNED => shape.returns = true,
-                Value::THROWN => shape.throws = true,
+                Value::THROWN => {}
                 _ => {
                     let param = shape.params.get_mut(value.index() - Value::FIRST_PARAM);
                     param.into_iter().for_each(|it| it.is_used = true);
@@ -316,7 +396,6 @@ impl<'a> Builder<'a> {
                 // What an edit is likely to change stays out of the shape.
                 shape.returns =
                     world.result_type(method).is_some_and(|it| it.class_name().is_some());
-                shape.throws = true;
                 shape.params.iter_mut().for_each(|it| it.is_used = true);
             }
             widening::choose(world, method, &mut summary);

@@ -21,7 +21,7 @@ pub(crate) use self::body::Translation;
 pub(crate) use self::builder::Builder;
 pub(crate) use self::definitions::Definition;
 pub(crate) use self::matching::Matching;
-pub(crate) use self::widening::Split;
+pub(crate) use self::widening::{Budget, Split};
 use crate::SiteKind;
 use crate::models::{self, Hook, Model};
 use crate::ty::{Filter, Ty};
@@ -42,6 +42,15 @@ impl Routine {
             Self::Method(method) => body::summarize(world, method),
             Self::Model(model) => models::summarize(world, model),
             Self::Hook(hook, ty) => hook.summarize(world, ty),
+        }
+    }
+
+    /// Whether what it calls counts as called by its callers' sites.
+    pub(crate) fn is_seen_through(self) -> bool {
+        match self {
+            Self::Method(_) => false,
+            Self::Model(model) => !model.is_outside() && !matches!(model, Model::Subtypes(_)),
+            Self::Hook(..) => true,
         }
     }
 
@@ -67,7 +76,7 @@ pub(crate) struct Shape {
     /// The reference parameters, any receiver first.
     pub(crate) params: SmallVec<[Param; 3]>,
     pub(crate) returns: bool,
-    pub(crate) throws: bool,
+    /// Only the application's templates have exceptions of their own.
     pub(crate) is_application: bool,
 }
 
@@ -76,6 +85,8 @@ pub(crate) struct Param {
     pub(crate) declared: Symbol,
     pub(crate) split: Split,
     pub(crate) is_used: bool,
+    /// Its arguments go to the pool, and the routine takes it to be any of that.
+    pub(crate) is_pooled: bool,
     /// It is returned as it is. Each caller gets back its own argument, however wide the template.
     pub(crate) is_returned: bool,
 }
@@ -119,10 +130,14 @@ pub(crate) enum Global {
     Field(FieldId),
     /// Every type that reachable code makes.
     Instantiated,
-    /// What library code throws: it has one set for all its templates.
+    /// What the JVM and library code throw. Every handler sees these, so no call passes them on.
     LibraryExceptions,
-    /// What the JVM may throw at any point.
-    VmExceptions,
+    /// What the roots throw.
+    Uncaught,
+    /// What collections hold: the elements of `Object[]`, and the places that [`widening`] picks.
+    Pool,
+    /// The pool's instances of this class.
+    PoolPart(Symbol),
     /// What missing code has been given.
     Escaped,
     /// The arguments of constructors whose class only a cast tells, and those bound to handles.
@@ -170,6 +185,8 @@ pub(crate) enum Callee {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Selector {
     Virtual(MethodRef),
+    /// The same, but a class that only a missing supertype can make a receiver must have the method.
+    Evident(MethodRef),
     /// This instance method, whatever the receiver's class.
     Special(MethodId),
     Hook(Hook),
@@ -229,10 +246,16 @@ impl From<Selector> for Callee {
 impl Part {
     /// The types that have this part.
     pub(crate) fn bases(self, world: World) -> Filter {
-        Filter::Instance(match self {
+        Filter::Members(match self {
             Self::Field(field) => world.class_symbol(world.field_class(field)),
             Self::Element => world.setting.table.object_array,
         })
+    }
+
+    /// Whether this part of a `base` is the pool.
+    pub(crate) fn is_pooled(self, world: World, base: Ty) -> bool {
+        self == Self::Element
+            && (base == Ty::AnyArray || base == Ty::Object(world.setting.table.object_array))
     }
 
     /// The types that this part of a `base` can hold.

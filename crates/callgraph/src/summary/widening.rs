@@ -1,18 +1,19 @@
-//! Which arguments get templates of their own.
+//! Which arguments get templates of their own, and which values are merged in the pool.
 //!
-//! The choice depends on the callee's size, the hierarchy and whether the argument is a constant.
+//! The choice depends on the sizes of the callee and the program, the hierarchy and whether the argument is a constant.
 //! It never depends on the sets being solved, so the rules stay monotone.
 
-use quadra_ir::MethodId;
+use quadra_ir::{ClassId, FieldId, MethodId, Symbol};
 
 use super::{Param, Summary};
-use crate::ty::Rank;
+use crate::models;
+use crate::ty::{Party, Rank};
 use crate::world::World;
 
+/// With more classes than this, an application or a program is large.
+const LARGE: usize = 3000;
 /// The most steps that all the templates of one application method may come to.
 const STEP_BUDGET: usize = 1024;
-/// The most templates that one application method may have for its arguments' sets.
-const MAX_PRODUCT: usize = 64;
 /// A method with more steps is not copied for a constant argument.
 const SMALL: usize = 32;
 /// Bounds the tuples that forwarding constants from template to template can make.
@@ -32,8 +33,10 @@ pub(crate) struct Split {
 pub(crate) enum Constants {
     #[default]
     None,
-    /// Application classes and reflective constants.
-    Users,
+    /// Application classes.
+    Application,
+    /// Classes and their names, as the user's code holds them.
+    Reflective,
     All,
 }
 
@@ -41,49 +44,123 @@ impl Split {
     pub(crate) fn keeps(self, rank: Rank, is_constant: bool) -> bool {
         let as_constant = match self.constants {
             Constants::None => false,
-            Constants::Users => matches!(rank, Rank::Application | Rank::Reflective),
+            Constants::Application => rank == Rank::Application,
+            Constants::Reflective => rank == Rank::Reflective,
             Constants::All => true,
         };
         is_constant && as_constant || self.sets && matches!(rank, Rank::Null | Rank::Application)
     }
 }
 
+/// How much precision a program of some size can have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Budget {
+    is_application_large: bool,
+    /// With its libraries.
+    is_program_large: bool,
+}
+
+impl Budget {
+    pub(crate) fn new(application_classes: usize, all_classes: usize) -> Self {
+        Self {
+            is_application_large: application_classes > LARGE,
+            is_program_large: all_classes > LARGE,
+        }
+    }
+
+    /// The most templates of one application method: for sets, and with constant arguments too.
+    fn templates(self) -> (usize, usize) {
+        if self.is_application_large { (4, 4) } else { (64, 256) }
+    }
+
+    /// Whether the pool passes every filter whole, and holds the elements of every array. A value
+    /// from it is then any of its members that fits where it is used.
+    pub(crate) fn is_coarse(self) -> bool {
+        self.is_program_large
+    }
+
+    /// Whether all that `class` declares as a general class is the pool, each of its fields is one set, and
+    /// its casts leave the pool whole.
+    pub(crate) fn pools(self, world: World, class: ClassId) -> bool {
+        match world.class(class).is_application {
+            true => self.is_application_large,
+            false => self.is_program_large,
+        }
+    }
+}
+
+/// Whether the field's contents are the pool.
+pub(super) fn pools_field(world: World, field: FieldId) -> bool {
+    let (class, declared) = (world.field_class(field), world.field(field));
+    let Some(name) = declared.ty.class_name().filter(|_| !declared.flags.is_static()) else {
+        return false;
+    };
+    match world.setting.budget.pools(world, class) {
+        true => world.setting.table.is_general(name),
+        false => name == world.well_known().object && models::is_collection(world, class),
+    }
+}
+
+/// Whether the arguments that the method declares as general classes go to the pool.
+pub(super) fn pools_parameters(world: World, method: MethodId) -> bool {
+    world.setting.budget.pools(world, world.method_class(method))
+}
+
 pub(super) fn choose(world: World, method: MethodId, summary: &mut Summary) {
     // Rounded, so that few edits change the choice.
     let size = summary.steps.len().next_power_of_two();
     let (is_application, params) = (summary.shape.is_application, &mut summary.shape.params);
-    let has_receiver = !world.method(method).flags.is_static();
     if world.setting.table.is_conduit(world, method) {
         params.iter_mut().take(1).for_each(|it| it.split.constants = Constants::All);
+    } else if is_application {
+        split_application(world, method, size, params);
     } else if size <= SMALL {
-        for param in params.iter_mut().filter(|it| it.is_used).take(MAX_CONSTANT_PARAMS) {
-            let has_one_class = param.declared == world.well_known().string;
-            param.split.constants =
-                if is_application && !has_one_class { Constants::All } else { Constants::Users };
+        let is_users = world.party(world.method_class(method)) == Party::User;
+        let used = params.iter_mut().filter(|it| it.is_used && !it.is_pooled);
+        for param in used.take(MAX_CONSTANT_PARAMS) {
+            param.split.constants = match is_users && may_name_class(world, param.declared) {
+                true => Constants::Reflective,
+                false if world.setting.budget.is_coarse() => Constants::None,
+                false => Constants::Application,
+            };
         }
-    }
-    if is_application {
-        split_sets(world, has_receiver, params, (STEP_BUDGET / size).clamp(1, MAX_PRODUCT));
     }
 }
 
-/// Spends `budget` templates on the receiver, then on the parameters with the fewest classes.
-fn split_sets(world: World, has_receiver: bool, params: &mut [Param], mut budget: usize) {
+fn may_name_class(world: World, declared: Symbol) -> bool {
+    declared == world.well_known().string || declared == world.well_known().class
+}
+
+/// Spends the budget on the receiver, then on the parameters with the fewest classes.
+fn split_application(world: World, method: MethodId, size: usize, params: &mut [Param]) {
+    let (budget, has_receiver) = (world.setting.budget, !world.method(method).flags.is_static());
     let mut candidates = Vec::new();
-    for (position, param) in params.iter().enumerate() {
+    for (position, param) in params.iter().enumerate().filter(|it| !it.1.is_pooled) {
         let classes = world.application_subtypes(param.declared).len();
-        if has_receiver && position == 0 {
-            candidates.push((false, classes.max(1), position));
-        } else if classes > 1 {
-            // Null, and library classes, take a template each.
-            candidates.push((true, classes + 2, position));
-        }
+        let is_argument = !has_receiver || position > 0;
+        // Null, and library classes, take a template each.
+        let cost = if is_argument { classes + 2 } else { classes.max(1) };
+        candidates.push((is_argument, cost, classes, position));
     }
     candidates.sort_unstable();
-    for (_, templates, position) in candidates {
-        if templates <= budget {
-            budget /= templates;
+    let ((for_sets, in_all), mut templates) = (budget.templates(), 1);
+    for &(is_argument, cost, classes, position) in &candidates {
+        let is_affordable = templates * cost <= (STEP_BUDGET / size).clamp(1, for_sets);
+        if is_affordable && (classes > 1 || !is_argument) {
+            templates *= cost;
             params[position].split.sets = true;
+        }
+    }
+    let mut reflective = 0;
+    for (_, cost, classes, position) in candidates.into_iter().filter(|_| size <= SMALL) {
+        let Param { split, declared, .. } = &mut params[position];
+        let is_first = templates == 1 && !budget.is_application_large;
+        if split.sets {
+            split.constants = Constants::All;
+        } else if classes > 0 && (is_first || templates * cost <= in_all) {
+            (split.constants, templates) = (Constants::All, templates * cost);
+        } else if may_name_class(world, *declared) && reflective < MAX_CONSTANT_PARAMS {
+            (split.constants, reflective) = (Constants::Reflective, reflective + 1);
         }
     }
 }

@@ -41,7 +41,7 @@ impl CallGraph {
         outcome.map(|()| difference)
     }
 
-    fn follow(&mut self, program: &Program, scope: Scope) -> Difference {
+    fn follow(&mut self, program: &Program, mut scope: Scope) -> Difference {
         let mut stale: FxHashSet<_> = scope.bodies.into_iter().map(Routine::Method).collect();
         if let Some(roots) = scope.roots {
             self.setting.options.roots = roots;
@@ -53,7 +53,9 @@ impl CallGraph {
                 .extend(routines.filter(|it| matches!(it, Routine::Hook(Hook::LoadService(_), _))));
         }
         if scope.declarations {
+            let budget = self.setting.budget;
             self.setting.index_application(program);
+            scope.jdk |= budget != self.setting.budget;
             // The JDK's code cannot name the user's.
             let is_stale = |it: &Routine| {
                 it.method().is_none_or(|it| {

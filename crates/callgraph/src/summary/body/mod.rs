@@ -1,9 +1,11 @@
 //! The summary of a method's quads.
 
+mod exceptions;
+
 use std::hash::BuildHasher;
 
 use quadra_ir::{
-    BlockId, Body, CallKind, ClassId, Const, Element, EntityRef, FieldId, FieldRef, Handlers, Kind,
+    Body, CallKind, ClassId, Const, Element, EntityRef, FieldId, FieldRef, Handlers, Kind,
     LinkError, Loadable, MethodId, MethodRef, Op, Operand, Origin, Place, Provenance, QuadId,
     Symbol, Type,
 };
@@ -11,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::definitions::Definitions;
-use super::{Builder, Definition, Global, Part, Routine, Selector, Source, Summary, Value};
+use super::{Builder, Definition, Part, Routine, Selector, Source, Summary, Value};
 use crate::SiteKind;
 use crate::models::{self, Hook, Model};
 use crate::ty::{Filter, Party, Ty};
@@ -47,6 +49,10 @@ pub(crate) struct Translation<'a> {
     unions: FxHashMap<SmallVec<[Value; 4]>, Value>,
     /// Where the exceptions go that meet each list of handlers.
     protected: FxHashMap<&'a Handlers, Value>,
+    /// What each `catch` gets of the exceptions that calls and throws pass on.
+    caught: FxHashMap<QuadId, Value>,
+    /// Each `catch`, with each class that it takes.
+    catches: Vec<(QuadId, Filter)>,
 }
 
 impl<'a> Translation<'a> {
@@ -63,6 +69,8 @@ impl<'a> Translation<'a> {
             results: vec![None; body.quad_bound()],
             unions: FxHashMap::default(),
             protected: FxHashMap::default(),
+            caught: FxHashMap::default(),
+            catches: Vec::new(),
         }
     }
 
@@ -80,6 +88,7 @@ impl<'a> Translation<'a> {
             };
             self.out.end_site(start, quad.origin, kind);
         }
+        self.fill_catches();
         self.out
     }
 
@@ -123,13 +132,7 @@ impl<'a> Translation<'a> {
                     .into_iter()
                     .for_each(|it| self.out.flow(it, Value::RETURNED));
             }
-            Op::Throw { exception } => {
-                let (filter, to) =
-                    (Filter::Instance(self.world.well_known().throwable), self.out.thrown);
-                for from in self.values(id, exception) {
-                    self.out.flow_through(from, filter, to);
-                }
-            }
+            Op::Throw { exception } => self.throw(id, exception),
             // With no uses to follow, CHA and RTA meet a constant only here.
             Op::Move { value: value @ Operand::Const(Const::String(_)) } => {
                 _ = self.value(id, value)
@@ -145,7 +148,13 @@ impl<'a> Translation<'a> {
     fn cast(&mut self, id: QuadId, class: Symbol, operand: Operand) {
         let from = self.value(id, operand);
         let to = self.open_result(id);
-        to.inspect(|&to| self.out.flow_through(from, Filter::Instance(class), to));
+        let filter = match self.world.setting.budget.is_coarse() {
+            true if !self.world.setting.budget.pools(self.world, self.class) => {
+                Filter::Members(class)
+            }
+            _ => Filter::Instance(class),
+        };
+        to.inspect(|&to| self.out.flow_through(from, filter, to));
         if self.party == Party::User || models::follows_reflection(self, id, operand) {
             self.out.call(Hook::Cast(class, self.party), &[from], to);
         }
@@ -246,7 +255,28 @@ impl<'a> Translation<'a> {
         self.out.call(Model::Gap(gap), &[], None);
         let (args, to) = (self.operand_values(id), self.open_result(id));
         let declared = models::declared_operands(self.world, &self.body[id].op);
+        for (class, &declared) in self.new_operands(id).into_iter().zip(&declared) {
+            let object = class.map(|it| self.out.constant(Ty::Object(it)));
+            object.inspect(|&it| self.out.call(Hook::Escape(declared), &[it], None));
+        }
         models::call_missing_code(&mut self.out, args.into_iter().zip(declared), result.zip(to));
+    }
+
+    /// The class of each reference operand that one `new` of this body defines.
+    fn new_operands(&self, id: QuadId) -> Vec<Option<Symbol>> {
+        let mut classes = Vec::new();
+        self.body[id].op.for_each_operand(|operand| {
+            if self.body.kind(operand) != Kind::Ref {
+                return;
+            }
+            classes.push(match self.definitions(id, operand)[..] {
+                [Definition::Quad(it)] if let Op::New { class } = self.body[it].op => {
+                    Some(self.world.class_ref_name(class))
+                }
+                _ => None,
+            });
+        });
+        classes
     }
 
     /// The values of a quad's reference operands.
@@ -275,15 +305,19 @@ impl<'a> Translation<'a> {
             return [self.out.local()][..].into();
         }
         let definitions = self.definitions.at(id, operand);
-        let value = |definition| match definition {
-            Definition::Param(position) => Some(self.param(position as usize)),
-            Definition::Quad(id) => self.result(id),
-            Definition::Constant(constant) => Some(self.constant(constant)),
-        };
-        let mut values: SmallVec<_> = definitions.into_iter().filter_map(value).collect();
+        let mut values: SmallVec<_> =
+            definitions.into_iter().filter_map(|it| self.defined(it)).collect();
         values.sort_unstable();
         values.dedup();
         values
+    }
+
+    fn defined(&mut self, definition: Definition) -> Option<Value> {
+        match definition {
+            Definition::Param(position) => Some(self.param(position as usize)),
+            Definition::Quad(id) => self.result(id),
+            Definition::Constant(constant) => Some(self.constant(constant)),
+        }
     }
 
     pub(crate) fn definitions(&self, id: QuadId, operand: Operand) -> SmallVec<[Definition; 2]> {
@@ -364,10 +398,11 @@ impl<'a> Translation<'a> {
             Op::GetField { field, .. } | Op::GetStatic { field } => {
                 let field = world.resolve_field(field).ok()?;
                 let Some(ty) = self.fixed_contents(field) else {
-                    return self.out.global_field(field);
+                    return self.out.contents(Part::Field(field));
                 };
                 ty
             }
+            Op::ArrayLoad { .. } => return self.out.contents(Part::Element),
             Op::Call { method, .. } => {
                 let result = world.prototype(world.method_ref_name(method).signature.ty).result?;
                 self.fixed_type(
@@ -378,45 +413,5 @@ impl<'a> Translation<'a> {
             _ => return None,
         };
         Some(self.out.constant(ty))
-    }
-
-    /// Sends exceptions to each handler that may take them, and the rest on to the caller.
-    fn exceptions_of(&mut self, handlers: &'a Handlers) -> Value {
-        if handlers.is_empty() || !self.out.follows_values {
-            return Value::THROWN;
-        }
-        if let Some(&known) = self.protected.get(handlers) {
-            return known;
-        }
-        let (raised, by_vm) = (self.out.local(), self.out.global(Global::VmExceptions));
-        self.protected.insert(handlers, raised);
-        let mut uncaught = raised;
-        for (position, handler) in handlers.iter().enumerate() {
-            let class = handler.class.map(|it| self.world.class_ref_name(it));
-            if let Some(caught) = self.catch_quad(handler.target).and_then(|it| self.result(it)) {
-                let filter = class.map_or(Filter::Any, Filter::Instance);
-                [uncaught, by_vm]
-                    .into_iter()
-                    .for_each(|it| self.out.flow_through(it, filter, caught));
-            }
-            let Some(class) = class else { break };
-            let is_last = position + 1 == handlers.len();
-            let rest = if is_last { Value::THROWN } else { self.out.local() };
-            self.out.flow_through(uncaught, Filter::Except(class), rest);
-            uncaught = rest;
-        }
-        raised
-    }
-
-    fn catch_quad(&self, handler: BlockId) -> Option<QuadId> {
-        let body = self.body;
-        let follow = |&block: &BlockId| match body.last_quad(block).map(|it| &body[it].op) {
-            Some(&Op::Goto { target }) => Some(target),
-            _ => body[block].next,
-        };
-        let blocks = std::iter::successors(Some(handler), follow).take(body.block_bound());
-        let mut quads = blocks.flat_map(|block| body[block].quads.iter().copied());
-        let first = quads.find(|&it| body[it].op == Op::Catch || body[it].op.may_throw())?;
-        (body[first].op == Op::Catch).then_some(first)
     }
 }
