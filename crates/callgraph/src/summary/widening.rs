@@ -10,8 +10,9 @@ use crate::models;
 use crate::ty::{Party, Rank};
 use crate::world::World;
 
-/// With more classes than this, an application or a program is large.
-const LARGE: usize = 3000;
+/// With more classes than this, an application or a program is large. The unit tests' generated
+/// programs lie on both sides.
+const LARGE: usize = if cfg!(test) { 11 } else { 3000 };
 /// The most steps that all the templates of one application method may come to.
 const STEP_BUDGET: usize = 1024;
 /// A method with more steps is not copied for a constant argument.

@@ -31,6 +31,13 @@ impl Generator {
         text::load(&mut generator.program, FIXED).unwrap();
         let classes: Vec<_> = (0..CLASSES).map(|it| generator.class(it)).collect();
         generator.program.put_classes(LoaderId::APP, classes);
+        // One more class makes the application large, or else the program. Edits may undo that.
+        if seed % 7 < 3 {
+            let mut padding =
+                text::parse(&generator.program, LoaderId::APP, "class Padding {\n}").unwrap();
+            padding[0].class.is_application = seed % 7 == 0;
+            generator.program.put_classes(LoaderId::APP, padding);
+        }
         generator
     }
 
@@ -142,7 +149,8 @@ impl Generator {
             22..28 => format!("{y}->C{near}.f{near}:{OBJECT} = {x}"),
             28..31 => format!("{x} = static C{near}.s:{OBJECT}"),
             31..34 => format!("static C{near}.s:{OBJECT} = {x}"),
-            34..37 => format!("{x} = new_array [LC{near};, 1\n{x}[0]:ref = {y}"),
+            34 => format!("{x} = new_array [LC{near};, 1\n{x}[0]:ref = {y}"),
+            35..37 => format!("{x} = new_array [{OBJECT}, 1\n{x}[0]:ref = {y}\n{z} = {x}[0]:ref"),
             37..40 => format!("{x} = {y}[0]:ref"),
             40..45 => format!("if {x} == null goto L{method}"),
             45..48 => format!(

@@ -121,19 +121,38 @@ impl Naive<'_> {
     fn types(&self, set: &Set, filter: Filter) -> Vec<Ty> {
         let given = match *set {
             Set::Own(..) => None,
+            Set::Global(Global::PoolPart(class)) => {
+                let members = self.types(&Set::Global(Global::Pool), Filter::Members(class));
+                let passes = |it: &Ty| filter.admits(self.world, *it, &it.standing(self.world));
+                return members.into_iter().filter(passes).collect();
+            }
             Set::Constant(ty) => Some(ty),
             Set::Global(_) | Set::Cell(..) => Some(Ty::Null),
         };
         let all = self.sets.get(set).into_iter().flatten().copied().chain(given);
-        all.filter(|&it| filter.admits(&self.world, it, &it.standing(self.world))).collect()
+        all.filter(|&it| filter.admits(self.world, it, &it.standing(self.world))).collect()
     }
 
     fn objects(&self, set: &Set, filter: Filter) -> Vec<Ty> {
         self.types(set, filter).into_iter().filter(|&it| it != Ty::Null).collect()
     }
 
+    fn holds_pool(&self, set: &Set) -> bool {
+        self.types(set, Filter::Any).contains(&Ty::Pooled)
+    }
+
+    /// What passes, and the pool, whose members are tested later.
+    fn candidates(&self, set: &Set, filter: Filter) -> Vec<Ty> {
+        let pool = self.holds_pool(set).then_some(Ty::Pooled);
+        self.types(set, filter).into_iter().chain(pool).collect()
+    }
+
     fn flow(&mut self, from: &Set, filter: Filter, to: Set) {
-        for ty in self.types(from, filter) {
+        let mut types = self.types(from, filter);
+        if self.holds_pool(from) && !types.contains(&Ty::Pooled) {
+            types.extend(self.types(&Set::Global(Global::Pool), filter));
+        }
+        for ty in types {
             self.changed |= self.sets.entry(to.clone()).or_default().insert(ty);
         }
     }
@@ -148,13 +167,21 @@ impl Naive<'_> {
             Step::Load { base, part, to } => {
                 let (base, to) = (self.set(template, base), self.set(template, to));
                 for ty in self.objects(&base, part.bases(world)) {
-                    self.flow(&Set::Cell(ty.heap(&world), part), Filter::Any, to.clone());
+                    let cell = match part.is_pooled(world, ty) {
+                        true => Set::Constant(Ty::Pooled),
+                        false => Set::Cell(ty.heap(&world), part),
+                    };
+                    self.flow(&cell, Filter::Any, to.clone());
                 }
             }
             Step::Store { base, part, from } => {
                 let (base, from) = (self.set(template, base), self.set(template, from));
                 for ty in self.objects(&base, part.bases(world)) {
-                    self.flow(&from, part.contents(world, ty), Set::Cell(ty.heap(&world), part));
+                    let cell = match part.is_pooled(world, ty) {
+                        true => Set::Global(Global::Pool),
+                        false => Set::Cell(ty.heap(&world), part),
+                    };
+                    self.flow(&from, part.contents(world, ty), cell);
                 }
             }
             Step::Call(ref call) => {
@@ -162,7 +189,9 @@ impl Naive<'_> {
                     return self.call((template, step), call, call.callee.fixed().unwrap(), None);
                 };
                 let receivers = self.set(template, call.args[0]);
-                for ty in self.objects(&receivers, Filter::Instance(selector.receiver_class(world)))
+                let filter = Filter::Instance(selector.receiver_class(world));
+                for ty in
+                    self.candidates(&receivers, filter).into_iter().filter(|&it| it != Ty::Null)
                 {
                     selector
                         .select(world, ty)
@@ -195,8 +224,11 @@ impl Naive<'_> {
             } else {
                 Filter::Instance(param.declared)
             };
-            let mut choices: FxHashSet<_> =
-                self.types(&args[position], filter).into_iter().map(kept).collect();
+            let types = match is_constant {
+                true => self.types(&args[position], filter),
+                false => self.candidates(&args[position], filter),
+            };
+            let mut choices: FxHashSet<_> = types.into_iter().map(kept).collect();
             choices
                 .extend((choices.is_empty() && (is_constant || !param.split.sets)).then_some(None));
             tuples = tuples
@@ -217,13 +249,14 @@ impl Naive<'_> {
             let result = call.result.map(|it| self.set(caller, it));
             for (position, (arg, param)) in args.iter().zip(&shape.params).enumerate() {
                 let exact = tuple.get(position).copied().flatten().map(Set::Constant);
-                if exact.is_none() {
+                if exact.is_none() && param.is_used {
                     let filter = if position == 0 && receiver.is_some() {
                         Filter::Any
                     } else {
                         Filter::Instance(param.declared)
                     };
-                    self.flow(arg, filter, Set::Own(callee, Value::param(position)));
+                    let inside = self.set(callee, Value::param(position));
+                    self.flow(arg, filter, inside);
                 }
                 result.clone().filter(|_| param.is_returned).inspect(|it| {
                     self.flow(exact.as_ref().unwrap_or(arg), Filter::Any, it.clone())
@@ -232,7 +265,7 @@ impl Naive<'_> {
             result.inspect(|it| {
                 self.flow(&Set::Own(callee, Value::RETURNED), Filter::Any, it.clone())
             });
-            if shape.throws {
+            if shape.is_application {
                 let (from, to) = (self.set(callee, Value::THROWN), self.set(caller, call.thrown));
                 self.flow(&from, Filter::Any, to);
             }
