@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use anyhow::Result;
+use quadra_pipeline::{GraphRequest, Project, Roots, Sources};
 use quadra_testkit::{Jdk, Outcome, cached, maven, workspace};
 
 use crate::job::Job;
@@ -161,6 +162,19 @@ impl Application {
         let args = self.args.iter().map(resolve).collect();
         Ok(Job { name: self.name.to_owned(), class_path, main: self.main.to_owned(), args })
     }
+
+    /// Its default call graph, built in this process.
+    pub(crate) fn project(&self) -> Result<Project> {
+        let loaded = sources(self.job()?.class_path.remove(0)).load()?;
+        let roots = Roots { main_classes: vec![self.main.to_owned()], ..Roots::default() };
+        Ok(Project::new(loaded, GraphRequest { roots, ..GraphRequest::default() }, &|_| {})?)
+    }
+}
+
+/// One jar, on the JDK that `java` is compared on.
+pub(crate) fn sources(jar: PathBuf) -> Sources {
+    let jdk = Some(Jdk::installed().home().into());
+    Sources { inputs: vec![jar], jdk, ..Sources::default() }
 }
 
 impl Compiler {

@@ -1,12 +1,12 @@
 //! One Java program, run in the same way under `java` and under `quadra run`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{array, env, fs};
 
 use anyhow::{Context, Result, ensure};
-use quadra_testkit::{Jdk, Program, workspace};
+use quadra_testkit::{Jdk, Outcome, Program, workspace};
 use tempfile::NamedTempFile;
 
 use crate::measure::{Measurement, Meter};
@@ -89,6 +89,36 @@ impl Job {
             application_null_checks: stats.count("application_null_checks")?,
         };
         Ok((run.measurement, counts))
+    }
+
+    /// The names of the classes in the first jar of the class path.
+    pub(crate) fn own_classes(&self) -> Result<HashSet<String>> {
+        let mut jar = Jdk::installed().tool("jar");
+        let listing = Outcome::of_success(jar.arg("tf").arg(&self.class_path[0]))?.stdout;
+        let classes = listing.lines().filter_map(|entry| entry.strip_suffix(".class"));
+        Ok(classes.map(|class| class.replace('/', ".")).collect())
+    }
+
+    /// Those classes' methods that HotSpot runs, sorted.
+    pub(crate) fn executed_methods(&self) -> Result<Vec<String>> {
+        let options = [
+            "-Xint",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:+LogTouchedMethods",
+            "-XX:+PrintTouchedMethodsAtExit",
+        ];
+        let output = self.java(Meter::ONCE, &options)?.measurement.outcome.stdout;
+        let classes = self.own_classes()?;
+        // `a/B.run:(I)V`
+        let own = |line: &str| {
+            let (name, descriptor) = line.rsplit_once(":(")?;
+            let name = name.replace('/', ".");
+            classes.contains(name.rsplit_once('.')?.0).then(|| format!("{name}({descriptor}"))
+        };
+        let mut methods: Vec<_> = output.lines().filter_map(own).collect();
+        ensure!(!methods.is_empty(), "this JVM lists no touched methods, as HotSpot 17 does");
+        methods.sort_unstable();
+        Ok(methods)
     }
 
     fn run(&self, meter: Meter, command: &mut Command) -> Result<Run> {

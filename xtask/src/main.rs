@@ -13,7 +13,13 @@ mod quadra;
 mod table;
 
 use anyhow::Result;
+use cap::Cap;
 use clap::Parser;
+use mimalloc::MiMalloc;
+
+/// The command's allocator, counting the bytes in use.
+#[global_allocator]
+static ALLOCATOR: Cap<MiMalloc> = Cap::new(MiMalloc, usize::MAX);
 
 /// Developer tasks. Those that run `quadra` build it first, unless QUADRA names a binary.
 #[derive(Parser)]

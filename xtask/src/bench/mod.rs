@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: every figure is of a whole process, taken beside what it is compared to.
 
+mod call_graphs;
 mod commands;
 mod footprint;
 mod java_base;
@@ -8,6 +9,7 @@ mod lifting;
 mod passes;
 mod peers;
 mod study;
+mod updates;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -23,7 +25,7 @@ pub(crate) struct Args {
     /// Compare with WALA, Soot and Tai-e. Rows are named like `lift/wala` and `antlr/cpa/soot`
     #[arg(long)]
     peers: bool,
-    /// Run the suite with its small arguments
+    /// Run the suite with its small arguments, and make fewer updates
     #[arg(long)]
     small: bool,
     #[command(flatten)]
@@ -52,6 +54,10 @@ enum Section {
     JavaBase,
     /// Lifting as methods and jars grow, and one method of a large jar
     Lifting,
+    /// Call graphs of real applications: cost, size, and the share of a real run that they hold
+    CallGraphs,
+    /// Deleting and adding single calls: the distribution of times, and memory afterwards
+    Updates,
     /// The alias and call resolution analyses, on the suite and the applications
     Study,
     /// Each command on a small input, a large one and one about ten times larger
@@ -73,6 +79,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Section::Memory => footprint::memory(args.meter)?,
             Section::JavaBase => java_base::measure(args)?,
             Section::Lifting => lifting::measure(args.meter)?,
+            Section::CallGraphs => call_graphs::measure(args)?,
+            Section::Updates => updates::measure(args)?,
             Section::Study => study::tables(args)?,
             Section::Commands => commands::measure(args)?,
             Section::Criterion => criterion()?,

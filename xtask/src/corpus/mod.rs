@@ -1,8 +1,11 @@
 //! `cargo xtask corpus`: checks on real jars.
 
+mod edits;
 mod lift;
+mod random_edits;
 mod run;
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -18,6 +21,9 @@ pub(crate) struct Args {
     /// Also lift this JDK, beside the installed one
     #[arg(long, value_name = "DIR")]
     jdk: Vec<PathBuf>,
+    /// Compare with a fresh call graph after each N random edits
+    #[arg(long, value_name = "N", default_value = "20")]
+    stride: NonZero<usize>,
     #[command(flatten)]
     filter: Filter,
 }
@@ -30,6 +36,8 @@ enum Section {
     Run,
     /// The same for eight applications that the interpreter was not built for
     Further,
+    /// Update call graphs through 1,000 random edits and through releases, beside fresh builds
+    Edits,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
@@ -38,6 +46,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         match section {
             Section::Lift => lift::check(&args.jdk, &args.filter)?,
             Section::Run => run::check(MEASURED.iter().chain(&LANGUAGES), &args.filter)?,
+            Section::Edits => edits::check(args.stride.get(), &args.filter)?,
             Section::Further => run::check(&FURTHER, &args.filter)?,
         }
     }

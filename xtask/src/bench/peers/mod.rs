@@ -2,6 +2,7 @@
 
 mod bodies;
 mod call_graphs;
+mod own_part;
 
 use std::path::PathBuf;
 use std::{env, fs};

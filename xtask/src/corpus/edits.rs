@@ -1,0 +1,149 @@
+//! After random edits of real applications, and after new releases, a graph equals a fresh build.
+
+use std::collections::HashSet;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use quadra_callgraph::{CallGraph, Difference, Edge};
+use quadra_pipeline::{GraphRequest, Project, Sources};
+use quadra_testkit::maven;
+
+use super::random_edits::RandomEdits;
+use crate::applications::{Application, MEASURED, sources};
+use crate::filter::Filter;
+use crate::table::{Table, count, ratio};
+
+const EDITS: usize = 1_000;
+const SEED: u64 = 1;
+
+/// Consecutive releases, each set after the name of its row.
+const RELEASES: [(&str, [&str; 3]); 2] = [
+    (
+        "gson",
+        [
+            "com.google.code.gson:gson:2.10",
+            "com.google.code.gson:gson:2.10.1",
+            "com.google.code.gson:gson:2.11.0",
+        ],
+    ),
+    (
+        "commons-lang",
+        [
+            "org.apache.commons:commons-lang3:3.15.0",
+            "org.apache.commons:commons-lang3:3.16.0",
+            "org.apache.commons:commons-lang3:3.17.0",
+        ],
+    ),
+];
+
+/// Fails at the first difference. A fresh graph is built after each `stride` edits.
+pub(super) fn check(stride: usize, filter: &Filter) -> Result<()> {
+    let headings =
+        ["program", "steps", "comparisons", "edges changed", "solved afresh", "worst / rebuild"];
+    let mut table = Table::new("Updates that equal a fresh build", &headings);
+    for application in MEASURED.iter().filter(|it| filter.keeps(it.name)) {
+        table.row(edit_at_random(application, stride)?.row(application.name));
+    }
+    for (name, releases) in RELEASES.iter().filter(|it| filter.keeps(it.0)) {
+        table.row(follow_releases(releases)?.row(name));
+    }
+    table.print();
+    Ok(())
+}
+
+fn edit_at_random(application: &Application, stride: usize) -> Result<Tally> {
+    let mut project = application.project()?;
+    let (mut tally, mut edits) = (Tally::new(&project), RandomEdits::new(&project, SEED));
+    while tally.steps < EDITS {
+        let Some(edit) = edits.next(&project) else { continue };
+        let start = Instant::now();
+        // A call that does not fit where it was to be added is refused.
+        let Ok(difference) = project.graph.apply(&mut project.loaded.program, edit) else {
+            continue;
+        };
+        tally.record(&difference, start)?;
+        if tally.steps.is_multiple_of(stride) || tally.steps == EDITS {
+            let start = Instant::now();
+            let fresh = CallGraph::build(project.program(), project.graph.options().clone());
+            tally.rebuild = start.elapsed().as_secs_f64();
+            ensure!(tally.edges == fresh.edges().collect(), "step {}: other edges", tally.steps);
+            tally.compare(&project, &fresh, project.program())?;
+        }
+    }
+    Ok(tally)
+}
+
+fn follow_releases(releases: &[&str]) -> Result<Tally> {
+    let builds: Vec<Sources> =
+        releases.iter().map(|it| Ok(sources(maven::jar(it)?))).collect::<Result<_>>()?;
+    let build =
+        |it: &Sources| anyhow::Ok(Project::new(it.load()?, GraphRequest::default(), &|_| {})?);
+    let mut project = build(&builds[0])?;
+    let mut tally = Tally::new(&project);
+    for sources in &builds[1..] {
+        let start = Instant::now();
+        let next = project.read_build(sources)?;
+        tally.record(&project.apply_build(next).difference, start)?;
+        let start = Instant::now();
+        let fresh = build(sources)?;
+        tally.rebuild = start.elapsed().as_secs_f64();
+        ensure!(tally.edges == project.graph.edges().collect(), "the differences do not add up");
+        tally.compare(&project, &fresh.graph, fresh.program())?;
+    }
+    Ok(tally)
+}
+
+#[derive(Default)]
+struct Tally {
+    /// The first graph's, with every difference applied.
+    edges: HashSet<Edge>,
+    steps: usize,
+    comparisons: usize,
+    changed: usize,
+    afresh: usize,
+    /// In seconds.
+    worst: f64,
+    rebuild: f64,
+}
+
+impl Tally {
+    fn new(project: &Project) -> Self {
+        Self { edges: project.graph.edges().collect(), ..Self::default() }
+    }
+
+    fn record(&mut self, difference: &Difference, start: Instant) -> Result<()> {
+        self.worst = self.worst.max(start.elapsed().as_secs_f64());
+        self.steps += 1;
+        self.changed += difference.edges_gained.len() + difference.edges_lost.len();
+        self.afresh += usize::from(difference.solved_afresh);
+        let fits = difference.edges_lost.iter().all(|it| self.edges.remove(it))
+            && difference.edges_gained.iter().all(|&it| self.edges.insert(it));
+        ensure!(fits, "step {}: the difference does not fit the graph before it", self.steps);
+        Ok(())
+    }
+
+    /// Compares every template's type sets and callees.
+    fn compare(
+        &mut self,
+        project: &Project,
+        fresh: &CallGraph,
+        its_program: &quadra_ir::Program,
+    ) -> Result<()> {
+        let (ours, theirs) = (project.graph.digests(project.program()), fresh.digests(its_program));
+        let mut all = ours.keys().chain(theirs.keys());
+        let wrong = all.find(|&it| ours.get(it) != theirs.get(it));
+        ensure!(wrong.is_none(), "step {}: {wrong:?} differs from a fresh build's", self.steps);
+        self.comparisons += 1;
+        Ok(())
+    }
+
+    fn row(&self, name: &str) -> Vec<String> {
+        let counts = [self.steps, self.comparisons, self.changed, self.afresh];
+        let counts = counts.into_iter().map(|it| count(it as u64));
+        [name.to_owned()]
+            .into_iter()
+            .chain(counts)
+            .chain([ratio(self.worst / self.rebuild)])
+            .collect()
+    }
+}
