@@ -13,6 +13,8 @@ use crate::quadra;
 
 /// The programs that share one `javac` and one JVM.
 const BATCH: u64 = 250;
+/// Ends a program that a wrong pass has made endless.
+const MOST_QUADS: &str = "500000000";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -61,7 +63,7 @@ fn check(seeds: Range<u64>, optimized: &[&str]) -> Result<usize> {
 fn compare(part: &Part, options: &[&str], stdout: &str, exit_code: i32) -> Result<usize> {
     let mut command = quadra::command()?;
     command
-        .args(["run", "--threads", "1"])
+        .args(["run", "--threads", "1", "--max-quads", MOST_QUADS])
         .args(options)
         .arg("-cp")
         .arg(&part.classes)

@@ -168,7 +168,10 @@ pub(super) const SIMPLE_STATEMENTS: Shapes = &[
     (3, "$I += $m.a; $n.a = $i; mix($m.a);"),
     (2, "$I += $s[1]; $a[$x] = $i; mix($s[1]);"),
     (2, "$m.a = $i; $I += $n.apply($i); mix($m.a);"),
-    (1, "{ Box $k = $b; mix($k.cells.length + $k.owner.size()); $b.shake($i); mix($k.cells[3] + $k.owner.size()); }"),
+    (3, "{ Box $k = $b; mix($k.cells.length + $k.owner.a); $k.shake($i); mix($k.cells.length + $k.owner.a); }"),
+    // A store is overwritten, but may be seen first.
+    (2, "sn = $m; $m.a = $i; mix($m.apply(1)); $m.a = 2;"),
+    (2, "sn = $m; $m.b = $l; $m.b = $s[$x];"),
     (1, "{ Box $k = $b; $k.bytes[1] = (byte) $i; mix($k.bytes[1]); }"),
     (1, "si = $i; $I += Lazy.value; mix(si);"),
     (1, "if ($z) $N = null;"), (1, "if ($z) $n.next = null;"),
