@@ -6,6 +6,18 @@ use crate::natives::Methods;
 use crate::vm::{Mirrored, Res, Unwind, Vm, widen};
 use crate::word::Ref;
 
+macro_rules! getter {
+    ($name:literal, $ty:ident) => {
+        native!($name, |vm, array: Ref, index: i32| get(vm, array, index, Type::$ty)?)
+    };
+}
+
+macro_rules! setter {
+    ($name:literal, $ty:ident) => {
+        native!($name, |vm, array: Ref, at: i32, word: u64| set(vm, array, at, Type::$ty, word)?)
+    };
+}
+
 pub(super) const ARRAY: Methods = &[
     native!("newArray", |vm, component: Ref, length: i32| {
         let length = vm.require(component).and_then(|_| vm.check_size(length))?;
@@ -28,14 +40,14 @@ pub(super) const ARRAY: Methods = &[
         let (ty, word) = load(vm, array, index)?;
         vm.box_value(ty, word)?
     }),
-    native!("getBoolean", |vm, array: Ref, index: i32| get(vm, array, index, Type::Boolean)?),
-    native!("getByte", |vm, array: Ref, index: i32| get(vm, array, index, Type::Byte)?),
-    native!("getChar", |vm, array: Ref, index: i32| get(vm, array, index, Type::Char)?),
-    native!("getShort", |vm, array: Ref, index: i32| get(vm, array, index, Type::Short)?),
-    native!("getInt", |vm, array: Ref, index: i32| get(vm, array, index, Type::Int)?),
-    native!("getLong", |vm, array: Ref, index: i32| get(vm, array, index, Type::Long)?),
-    native!("getFloat", |vm, array: Ref, index: i32| get(vm, array, index, Type::Float)?),
-    native!("getDouble", |vm, array: Ref, index: i32| get(vm, array, index, Type::Double)?),
+    getter!("getBoolean", Boolean),
+    getter!("getByte", Byte),
+    getter!("getChar", Char),
+    getter!("getShort", Short),
+    getter!("getInt", Int),
+    getter!("getLong", Long),
+    getter!("getFloat", Float),
+    getter!("getDouble", Double),
     native!("set", |vm, array: Ref, index: i32, value: Ref| match load(vm, array, index)?.0 {
         Type::Object(_) if vm.can_store(array, value)? => vm.set_element(array, index, value)?,
         Type::Object(_) => return Err(illegal(vm, "array element type mismatch")),
@@ -46,30 +58,14 @@ pub(super) const ARRAY: Methods = &[
             set(vm, array, index, ty, word)?;
         }
     }),
-    native!("setBoolean", |vm, array: Ref, index: i32, word: u64| {
-        set(vm, array, index, Type::Boolean, word)?
-    }),
-    native!("setByte", |vm, array: Ref, index: i32, word: u64| {
-        set(vm, array, index, Type::Byte, word)?
-    }),
-    native!("setChar", |vm, array: Ref, index: i32, word: u64| {
-        set(vm, array, index, Type::Char, word)?
-    }),
-    native!("setShort", |vm, array: Ref, index: i32, word: u64| {
-        set(vm, array, index, Type::Short, word)?
-    }),
-    native!("setInt", |vm, array: Ref, index: i32, word: u64| {
-        set(vm, array, index, Type::Int, word)?
-    }),
-    native!("setLong", |vm, array: Ref, index: i32, word: u64| {
-        set(vm, array, index, Type::Long, word)?
-    }),
-    native!("setFloat", |vm, array: Ref, index: i32, word: u64| {
-        set(vm, array, index, Type::Float, word)?
-    }),
-    native!("setDouble", |vm, array: Ref, index: i32, word: u64| {
-        set(vm, array, index, Type::Double, word)?
-    }),
+    setter!("setBoolean", Boolean),
+    setter!("setByte", Byte),
+    setter!("setChar", Char),
+    setter!("setShort", Short),
+    setter!("setInt", Int),
+    setter!("setLong", Long),
+    setter!("setFloat", Float),
+    setter!("setDouble", Double),
 ];
 
 fn illegal(vm: &mut Vm, message: &str) -> Unwind {
