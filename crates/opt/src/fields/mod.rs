@@ -49,6 +49,7 @@ impl Context<'_> {
             return known;
         }
         let facts = match is_own(self.program(), self.program().field_class(field)) {
+            true if !stores.is_worth_reading(field) => FieldFacts::default(),
             true => self.without_callees(|cx| infer(cx, stores, field)),
             false => library::field_facts(self.program(), field),
         };
