@@ -75,6 +75,21 @@ fn a_package_has_its_manifests_version() {
     assert_eq!(Application::at(&jar).run("a/Main", &[], "").shown().stdout, "4.2\n");
 }
 
+#[test]
+fn a_missing_element_class_is_named_as_the_code_names_it() {
+    let source = "class Gone {} public class Main { public static void main(String[] args) {
+        for (int i = 0; i < 4; i++) try {
+            Object made = i == 0 ? new Gone[1] : i == 1 ? new Gone[1][] : i == 2 ? new Gone[1][1] : Gone[].class;
+        } catch (NoClassDefFoundError e) { System.out.println(e + \" from \" + e.getCause()); } } }";
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(
+        compile_class("Main", source).join("Main.class"),
+        folder.path().join("Main.class"),
+    )
+    .unwrap();
+    assert_eq!(Application::at(folder.path()).run_main().shown(), java(&folder, "Main", &[]));
+}
+
 /// The module system starts late, but must see the class path that the run began with.
 #[test]
 fn a_late_start_up_ignores_what_the_program_has_changed() {

@@ -2,7 +2,8 @@
 
 use quadra_ir::text::Printer;
 use quadra_ir::{
-    Body, ClassId, Code, Link, LinkError, Linked, LoaderId, MethodId, QuadId, Signature, Symbol,
+    Body, ClassId, ClassRef, Code, Link, LinkError, Linked, LoaderId, MethodId, QuadId, Signature,
+    Symbol, Type,
 };
 
 use crate::code::find_misuse;
@@ -32,7 +33,25 @@ impl Vm<'_> {
             self.nest_host(program.method_class(from))?;
             linked = program.link(link, from);
         }
+        if let Err(LinkError::MissingClass(missing)) = linked
+            && program.component_type(program.class_ref_name(named)).is_some()
+        {
+            // The error names the array class that the code names, and its cause the element.
+            let cause = self.class_not_found(missing);
+            return Err(self.no_class_definition(named, cause));
+        }
         linked.map_err(|error| self.link_error(&error))
+    }
+
+    /// `anewarray` names the component of its array, and so does its error.
+    pub(in crate::vm) fn link_component(&mut self, array: ClassRef, from: MethodId) -> Res<()> {
+        let program = self.program;
+        let name = program.component_type(program.class_ref_name(array)).and_then(Type::class_name);
+        let component = name.map(|it| program.class_ref(program.class_ref_loader(array), it));
+        match component.filter(|&it| program.resolve_class(it).is_err()) {
+            Some(missing) => self.link(Link::Class(missing), from).map(drop),
+            None => Ok(()),
+        }
     }
 
     /// Stops the run if a method, as it was written, is ill typed. Like a JVM, it trusts the library.

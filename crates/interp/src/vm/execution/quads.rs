@@ -156,6 +156,9 @@ impl Vm<'_> {
 
     pub(in crate::vm) fn linked(&mut self, at: At) -> Res<Target> {
         if let Target::Unlinked = at.span.target.get() {
+            if let Op::NewArray { class, .. } = at.quad.op {
+                self.link_component(class, at.method())?;
+            }
             let target = match (&at.quad.op, at.quad.op.link()) {
                 (Op::CallDynamic { site, .. }, _) => self.link_call_site(site, at)?,
                 (_, Some(link)) => match (self.link(link, at.method())?, link) {
