@@ -42,6 +42,7 @@ pub struct Exposure {
     pub reach: Reach,
     /// The first place that goes so far, in words.
     pub cause: Option<String>,
+    writes_files: bool,
 }
 
 impl Exposure {
@@ -82,6 +83,10 @@ impl Exposure {
                 found.scan_method(program, method, &mut visit);
             }
         }
+        if found.reach > Reach::Nothing && found.writes_files {
+            let cause = found.cause.clone().unwrap_or_default();
+            found.raise(Reach::Anything, || cause + ", and the program may write class files");
+        }
         if world == World::Closed {
             found.reach = found.reach.min(Reach::Instances);
         }
@@ -97,6 +102,7 @@ impl Exposure {
             return self.raise(Reach::Anything, cause);
         };
         for quad in body.quads() {
+            self.writes_files |= may_write_file(program, &body[quad].op);
             self.raise(reach_of_quad(program, &body, quad), || {
                 format!(
                     "{} uses {}",
@@ -110,7 +116,7 @@ impl Exposure {
 
     fn raise(&mut self, reach: Reach, cause: impl FnOnce() -> String) {
         if reach > self.reach {
-            *self = Self { reach, cause: Some(cause()) };
+            (self.reach, self.cause) = (reach, Some(cause()));
         }
     }
 }
@@ -137,6 +143,23 @@ fn reach_of_quad(program: &Program, body: &Body, quad: QuadId) -> Reach {
             reach_of_class(program, name.class, Some(program.text(name.signature.name)))
         }
         _ => Reach::Nothing,
+    }
+}
+
+/// A file that is written to a folder of the class path may be a new class, to load by name.
+fn may_write_file(program: &Program, op: &Op) -> bool {
+    let Op::Call { method, .. } = *op else { return false };
+    let method = program.method_ref_name(method);
+    match program.text(program.class_ref_name(method.class)) {
+        "java/io/File" | "java/io/FileOutputStream" | "java/io/FileWriter" => true,
+        "java/io/PrintStream" | "java/io/PrintWriter" | "java/util/Formatter" => {
+            method.signature.name == program.well_known().init
+        }
+        class => {
+            class == "java/io/RandomAccessFile"
+                || class.starts_with("java/nio/file/")
+                || class.starts_with("java/nio/channels/")
+        }
     }
 }
 

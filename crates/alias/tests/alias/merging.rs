@@ -78,6 +78,11 @@ fn reflection_and_natives_widen_the_table() {
             Reach::Fields,
             3,
         ),
+        (
+            "Object f(java.io.File a, java.io.File b) throws Exception { a.renameTo(b); return Class.forName(\"B\"); }",
+            Reach::Anything,
+            4,
+        ),
         ("native void f();", Reach::Anything, 4),
         ("static class Loader extends ClassLoader {}", Reach::Anything, 4),
         ("void f(java.lang.invoke.VarHandle h) { h.set(this, null); }", Reach::Anything, 4),

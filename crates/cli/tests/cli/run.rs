@@ -187,3 +187,32 @@ fn the_profile_comes_as_text_or_json_with_folded_stacks() {
     let text = read_to_string(folder.path().join("counts.txt")).unwrap();
     assert!(text.lines().any(|it| it.contains(" 6000 ") && it.ends_with("%  Main.add(I)V")));
 }
+
+#[test]
+fn a_class_may_arrive_on_the_class_path_during_the_run() {
+    let source = r#"public class Late {
+        public static class Base { int id() { return 1; } }
+        public static class Plugin extends Base { int id() { return 2; } }
+        static int ask(Base base) { return base.id(); }
+        public static void main(String[] args) throws Exception {
+            try { Class.forName("Late$Plugin"); } catch (ClassNotFoundException e) { System.out.print(ask(new Base())); }
+            new java.io.File("plugin.bin").renameTo(new java.io.File("Late$Plugin.class"));
+            System.out.print(ask((Base) Class.forName("Late$Plugin").newInstance()));
+        } }"#;
+    let classes = quadra_testkit::compile_class("Late", source);
+    let laid_out = || {
+        let read = |name| std::fs::read(classes.join(name)).unwrap();
+        let folder = crate::folder_with("plugin.bin", read("Late$Plugin.class"));
+        for name in ["Late.class", "Late$Base.class"] {
+            std::fs::write(folder.path().join(name), read(name)).unwrap();
+        }
+        folder
+    };
+    let mut java = quadra_testkit::Jdk::installed().tool("java");
+    let expected = java.args(["-cp", ".", "Late"]).current_dir(&laid_out()).output().unwrap();
+    assert_eq!(expected.stdout, b"12");
+    for level in ["none", "full"] {
+        let ran = quadra(laid_out().path(), &["run", "--opt", level, "-cp", ".", "Late"]);
+        assert_eq!(ran.stdout, "12", "{level}: {}", ran.stderr);
+    }
+}

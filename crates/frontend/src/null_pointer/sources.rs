@@ -62,7 +62,7 @@ pub(super) fn frames(
             for successor in successors {
                 budget.charge(after.stack.len()).ok()?;
                 let frame = frames.entry(successor).or_insert_with(|| after.clone());
-                frame.written = after.written;
+                frame.written |= after.written;
                 frame
                     .stack
                     .iter_mut()

@@ -11,6 +11,9 @@ const STATEMENTS: &str = r#"
     text.length();
     text = null; text.length();
     if (wide == 0) text = null; text.length();
+    if (wide == 0) text = null; else wide++; text.length();
+    if (wide != 0) wide++; else text = null; text.length();
+    text = null; try { index /= index; } catch (ArithmeticException e) { index++; } text.length();
     String local = null; local.regionMatches(true, 1, "", 2, 3);
     ((Object) text).equals(null);
     ((Npe) null).take(null, null, 1L, null);

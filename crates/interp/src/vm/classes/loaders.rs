@@ -112,7 +112,18 @@ impl Vm<'_> {
                 return Ok(());
             }
         }
+        if loader == LoaderId::APP && self.find_on_class_path_again(class) {
+            return Ok(());
+        }
         Err(self.class_not_found(class))
+    }
+
+    /// The program may have written a class's file since it was first looked for.
+    fn find_on_class_path_again(&self, class: ClassRef) -> bool {
+        let (program, name) = (self.program, self.program.class_ref_name(class));
+        let found = program.source().map(|it| it.load(program, LoaderId::APP, program.text(name)));
+        let Some(Ok(Some(def))) = found else { return false };
+        program.define_class(LoaderId::APP, def).is_ok()
     }
 
     /// The program keeps a class's ancestry for good, so its loader must first find every supertype.
