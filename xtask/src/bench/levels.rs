@@ -26,6 +26,12 @@ pub(super) fn applications(args: &Args) -> Result<()> {
 pub(super) fn repeated_applications(args: &Args) -> Result<()> {
     const TIMES: u32 = 40;
     let repeated = |mut job: Job| {
+        // Rhino's shell remembers its files from one call of `main` to the next.
+        if job.name == "rhino" {
+            let script = job.args.pop().unwrap_or_default();
+            job.args.extend((0..TIMES).flat_map(|_| ["-f".to_owned(), script.clone()]));
+            return job;
+        }
         job.class_path.push(program("Repeat").classes());
         job.args.splice(0..0, [TIMES.to_string(), job.main]);
         Job { main: "Repeat".to_owned(), ..job }

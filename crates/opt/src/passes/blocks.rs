@@ -41,10 +41,9 @@ fn join_blocks(body: &mut Body) -> bool {
         return false;
     }
     body.layout_mut().retain(|block| !is_joined[block.index()]);
-    let mut edits = Edits::default();
+    let (mut edits, mut joined_to) = (Edits::default(), vec![None; body.block_bound()]);
     for index in 0..body.layout().len() {
         let block = body.layout()[index];
-        let mut last = block;
         while let Some(next) = body[block].next.filter(|next| is_joined[next.index()]) {
             for &phi in body.phis(next) {
                 body[phi].op.for_each_operand(|only| edits.replace(body, phi, only));
@@ -52,13 +51,14 @@ fn join_blocks(body: &mut Body) -> bool {
             let taken = std::mem::take(&mut body[next]);
             body[block].quads.extend(taken.quads);
             body[block].next = taken.next;
-            last = next;
+            joined_to[next.index()] = Some(block);
         }
-        if last != block {
-            successors(body, block)
-                .into_iter()
-                .for_each(|to| body.rename_predecessor(to, last, block));
-        }
+    }
+    // In one sweep, since a handler may have thousands of predecessors.
+    for index in 0..body.layout().len() {
+        body.edit_phis(body.layout()[index], |inputs| {
+            inputs.iter_mut().for_each(|it| it.0 = joined_to[it.0.index()].unwrap_or(it.0));
+        });
     }
     edits.apply(body);
     true
