@@ -26,5 +26,5 @@ fn generated_programs_end_and_their_outputs_are_told_apart() {
     assert!(output.contains("== seed 39\n"));
 
     let altered = output.replace("== seed 8\n", "one more line\n== seed 8\n");
-    assert_eq!(batch.differences(&output, &altered), [7]);
+    assert_eq!(batch.whole().differences(&output, &altered), [7]);
 }

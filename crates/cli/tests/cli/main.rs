@@ -1,6 +1,7 @@
 //! Tests of the `quadra` command, run as a user runs it.
 
 mod analyze;
+mod bisect;
 mod contract;
 #[cfg(unix)]
 mod docs;

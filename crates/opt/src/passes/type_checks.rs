@@ -23,12 +23,11 @@ pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
     let mut only_null_fails = Vec::new();
     for (block, quad, point) in points.quads(body) {
         match body[quad].op {
-            Op::Cast { value, .. } => {
-                if cx.linked_class(body, quad).and_then(|it| types.is_instance(value, it, point))
-                    == Some(true)
-                {
-                    edits.replace(body, quad, value);
-                }
+            Op::Cast { value, .. }
+                if let Some(class) = cx.linked_class(body, quad)
+                    && types.is_instance(value, class, point) == Some(true) =>
+            {
+                edits.replace(body, quad, value);
             }
             Op::StoreCheck { array, value } if types.can_hold(array, value, point) => {
                 edits.remove(body, quad);

@@ -123,8 +123,12 @@ impl<'a> Events<'a> {
 
     /// The quad that allocates `value`, and its block.
     pub(super) fn allocation(&self, value: Operand) -> Option<(QuadId, BlockId)> {
-        let allocates =
-            |it: &(QuadId, _)| matches!(self.body[it.0].op, Op::New { .. } | Op::NewArray { .. });
+        let allocates = |it: &(QuadId, _)| {
+            matches!(
+                self.body[it.0].op,
+                Op::New { .. } | Op::NewArray { .. } | Op::NewMultiArray { .. }
+            )
+        };
         self.definitions.place(value).filter(allocates)
     }
 
