@@ -149,6 +149,11 @@ impl Walk<'_> {
     fn merge_phi(&mut self, body: &Body, block: BlockId, quad: QuadId) -> bool {
         let Op::Phi { inputs } = &body[quad].op else { return false };
         let taken = inputs.iter().filter(|input| self.is_taken(input.0, block));
+        // A cycle with two entries may have lost both. Its values would then be defined by themselves.
+        let is_seen = |from: BlockId| from != block && self.exits[from.index()] != Exits::Unseen;
+        if !taken.clone().any(|input| is_seen(input.0)) {
+            return false;
+        }
         let mut values =
             taken.map(|it| self.edits.resolve(it.1)).filter(|it| it.reg() != body[quad].result);
         let only = values.next().filter(|&first| values.all(|value| value == first));
