@@ -10,7 +10,7 @@ use quadra_ir::{Body, MethodId, Program};
 
 /// The program of one source file, whose class is `Main`.
 fn compile(source: &str) -> Program {
-    open(&quadra_testkit::compile_class("Main", source))
+    open(quadra_testkit::compile_class("Main", source))
 }
 
 fn open(input: impl AsRef<std::path::Path>) -> Program {

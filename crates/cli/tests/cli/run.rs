@@ -199,17 +199,17 @@ fn a_class_may_arrive_on_the_class_path_during_the_run() {
             new java.io.File("plugin.bin").renameTo(new java.io.File("Late$Plugin.class"));
             System.out.print(ask((Base) Class.forName("Late$Plugin").newInstance()));
         } }"#;
-    let classes = quadra_testkit::compile_class("Late", source);
+    let classes = compile_class("Late", source);
     let laid_out = || {
         let read = |name| std::fs::read(classes.join(name)).unwrap();
-        let folder = crate::folder_with("plugin.bin", read("Late$Plugin.class"));
+        let folder = folder_with("plugin.bin", read("Late$Plugin.class"));
         for name in ["Late.class", "Late$Base.class"] {
             std::fs::write(folder.path().join(name), read(name)).unwrap();
         }
         folder
     };
-    let mut java = quadra_testkit::Jdk::installed().tool("java");
-    let expected = java.args(["-cp", ".", "Late"]).current_dir(&laid_out()).output().unwrap();
+    let (mut java, folder) = (Jdk::installed().tool("java"), laid_out());
+    let expected = java.args(["-cp", ".", "Late"]).current_dir(&folder).output().unwrap();
     assert_eq!(expected.stdout, b"12");
     for level in ["none", "full"] {
         let ran = quadra(laid_out().path(), &["run", "--opt", level, "-cp", ".", "Late"]);

@@ -58,7 +58,7 @@ fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<_> = names.into_iter().take(SHOWN + 1).collect();
     match names.len() {
         0 => "none".into(),
-        ..=SHOWN => names.join(", "),
+        1..=SHOWN => names.join(", "),
         _ => names[..SHOWN].join(", ") + " and more",
     }
 }
