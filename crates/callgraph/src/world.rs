@@ -21,13 +21,15 @@ pub(crate) struct Setting {
     unpackaged: FxHashMap<Box<str>, Symbol>,
     packages: FxHashSet<Box<str>>,
     pub(crate) budget: Budget,
+    has_libraries: bool,
 }
 
 impl Setting {
     pub(crate) fn new(program: &Program, options: Options) -> Self {
         let table = Table::new(program);
-        let (subtypes, unpackaged, packages, budget) = Default::default();
-        let mut setting = Self { options, table, subtypes, unpackaged, packages, budget };
+        let (subtypes, unpackaged, packages, budget, has_libraries) = Default::default();
+        let mut setting =
+            Self { options, table, subtypes, unpackaged, packages, budget, has_libraries };
         setting.index_application(program);
         setting
     }
@@ -44,7 +46,8 @@ impl Setting {
         for (class, supertypes) in classes {
             supertypes.into_iter().for_each(|it| self.subtypes.entry(it).or_default().push(class));
         }
-        self.budget = Budget::new(hosts.len(), program.classes_of(LoaderId::APP).len());
+        let all = program.classes_of(LoaderId::APP).len();
+        (self.budget, self.has_libraries) = (Budget::new(hosts.len(), all), all > hosts.len());
         let packages: FxHashSet<_> = hosts.iter().map(|&it| program.package_name(it)).collect();
         self.packages = packages.into_iter().map(Box::from).collect();
         let unpackaged = hosts.into_iter().filter(|&it| program.package_name(it).is_empty());
@@ -83,7 +86,7 @@ impl<'a> World<'a> {
     }
 
     /// The class that `Class.forName` would find under this name.
-    pub(crate) fn class_called(&self, text: &str) -> Option<Symbol> {
+    pub(crate) fn class_called(&self, loader: LoaderId, text: &str) -> Option<Symbol> {
         if !text.contains('.') {
             return self.setting.unpackaged.get(text).copied();
         }
@@ -91,7 +94,11 @@ impl<'a> World<'a> {
             !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
         };
         let name = text.split('.').all(is_identifier).then(|| text.replace('.', "/"))?;
-        self.find_class(LoaderId::APP, &name).ok().map(|it| self.class_symbol(it))
+        self.find_class(loader, &name).ok().map(|it| self.class_symbol(it))
+    }
+
+    pub(crate) fn has_libraries(&self) -> bool {
+        self.setting.has_libraries
     }
 
     pub(crate) fn is_in_application_package(&self, class: Symbol) -> bool {

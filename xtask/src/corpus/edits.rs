@@ -36,10 +36,11 @@ const RELEASES: [(&str, [&str; 3]); 2] = [
     ),
 ];
 
-/// Fails at the first difference. A fresh graph is built after each `stride` edits.
+/// Fails at the first difference. A fresh graph is built after each `stride` edits, and after
+/// each that is the slowest so far.
 pub(super) fn check(stride: usize, filter: &Filter) -> Result<()> {
     let headings =
-        ["program", "steps", "comparisons", "edges changed", "solved afresh", "worst / rebuild"];
+        ["program", "steps", "comparisons", "edges changed", "solved afresh", "slowest / rebuild"];
     let mut table = Table::new("Updates that equal a fresh build", &headings);
     for application in MEASURED.iter().filter(|it| filter.keeps(it.name)) {
         table.row(edit_at_random(application, stride)?.row(application.name));
@@ -62,10 +63,10 @@ fn edit_at_random(application: &Application, stride: usize) -> Result<Tally> {
             continue;
         };
         tally.record(&difference, start)?;
-        if tally.steps.is_multiple_of(stride) || tally.steps == EDITS {
+        if tally.is_slowest || tally.steps.is_multiple_of(stride) || tally.steps == EDITS {
             let start = Instant::now();
             let fresh = CallGraph::build(project.program(), project.graph.options().clone());
-            tally.rebuild = start.elapsed().as_secs_f64();
+            tally.note_rebuild(start);
             ensure!(tally.edges == fresh.edges().collect(), "step {}: other edges", tally.steps);
             tally.compare(&project, &fresh, project.program())?;
         }
@@ -86,7 +87,7 @@ fn follow_releases(releases: &[&str]) -> Result<Tally> {
         tally.record(&project.apply_build(next).difference, start)?;
         let start = Instant::now();
         let fresh = build(sources)?;
-        tally.rebuild = start.elapsed().as_secs_f64();
+        tally.note_rebuild(start);
         ensure!(tally.edges == project.graph.edges().collect(), "the differences do not add up");
         tally.compare(&project, &fresh.graph, fresh.program())?;
     }
@@ -101,9 +102,11 @@ struct Tally {
     comparisons: usize,
     changed: usize,
     afresh: usize,
-    /// In seconds.
-    worst: f64,
-    rebuild: f64,
+    /// The seconds of the slowest step, and whether that is the latest.
+    slowest: f64,
+    is_slowest: bool,
+    /// Its time as a multiple of building its graph afresh.
+    share_of_rebuild: f64,
 }
 
 impl Tally {
@@ -112,7 +115,8 @@ impl Tally {
     }
 
     fn record(&mut self, difference: &Difference, start: Instant) -> Result<()> {
-        self.worst = self.worst.max(start.elapsed().as_secs_f64());
+        let seconds = start.elapsed().as_secs_f64();
+        (self.is_slowest, self.slowest) = (seconds > self.slowest, self.slowest.max(seconds));
         self.steps += 1;
         self.changed += difference.edges_gained.len() + difference.edges_lost.len();
         self.afresh += usize::from(difference.solved_afresh);
@@ -120,6 +124,12 @@ impl Tally {
             && difference.edges_gained.iter().all(|&it| self.edges.insert(it));
         ensure!(fits, "step {}: the difference does not fit the graph before it", self.steps);
         Ok(())
+    }
+
+    fn note_rebuild(&mut self, start: Instant) {
+        if self.is_slowest {
+            self.share_of_rebuild = self.slowest / start.elapsed().as_secs_f64();
+        }
     }
 
     /// Compares every template's type sets and callees.
@@ -140,10 +150,6 @@ impl Tally {
     fn row(&self, name: &str) -> Vec<String> {
         let counts = [self.steps, self.comparisons, self.changed, self.afresh];
         let counts = counts.into_iter().map(|it| count(it as u64));
-        [name.to_owned()]
-            .into_iter()
-            .chain(counts)
-            .chain([ratio(self.worst / self.rebuild)])
-            .collect()
+        [name.to_owned()].into_iter().chain(counts).chain([ratio(self.share_of_rebuild)]).collect()
     }
 }

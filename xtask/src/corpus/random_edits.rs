@@ -35,7 +35,7 @@ impl RandomEdits {
         }
         let (program, method) = (project.program(), *self.rng.choice(&self.methods)?);
         program.try_method(method).filter(|_| self.undos.len() < MAX_EDITED)?;
-        let (class, edit) = match self.rng.usize(..3) {
+        let (class, edit) = match self.rng.usize(..8) {
             0 => self.edit_declarations(program, method)?,
             _ => (program.method_class(method), self.edit_body(program, method)?),
         };

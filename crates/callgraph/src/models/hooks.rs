@@ -1,9 +1,9 @@
-//! Dispatch: the routine that a selector picks for one type. A hook is a model picked that way.
+//! Hooks: the models that are picked by the type of an object, as an overriding method is.
 
-use quadra_ir::{LoaderId, MethodId, MethodName, MethodRef, Symbol};
+use quadra_ir::{MethodRef, Symbol};
 
 use super::{Model, open_world, reflection, runtime, serialization};
-use crate::summary::{Builder, Routine, Selector, Summary};
+use crate::summary::{Routine, Selector, Summary};
 use crate::ty::{CASTABLE, Face, Party, Ty};
 use crate::world::World;
 
@@ -14,8 +14,14 @@ pub(crate) enum Hook {
     Call(MethodRef),
     /// Missing code gets the object as this class.
     Escape(Symbol),
-    /// A cast to this class tells what the object is.
-    Cast(Symbol, Party),
+    /// The same for the application's objects alone, as `Object`.
+    EscapeOwn,
+    /// A cast to this class tells what the object is. It may also look into the pool.
+    Cast {
+        class: Symbol,
+        party: Party,
+        sees_pool: bool,
+    },
     /// Reads any field or element.
     RawLoad,
     /// Writes any field or element: the value.
@@ -33,6 +39,8 @@ pub(crate) enum Hook {
         has_arguments: bool,
         party: Party,
     },
+    /// Constructs the class that a string names if it extends this one: the arguments, if any.
+    ConstructAs(Symbol, bool),
     /// Makes an object of a class with no constructor.
     Allocate,
     /// Uses a method, field or handle: the receiver, then the arguments or value, merged.
@@ -50,14 +58,14 @@ pub(crate) enum Hook {
 }
 
 impl Hook {
-    fn receiver_class(self, world: World) -> Symbol {
+    pub(super) fn receiver_class(self, world: World) -> Symbol {
         let names = world.well_known();
         match self {
             Self::Call(method) => Selector::Virtual(method).receiver_class(world),
             Self::Escape(class) => class,
-            Self::Cast(..) => world.symbol(CASTABLE),
-            Self::RawLoad | Self::RawStore | Self::UseOwn(..) => names.object,
-            Self::ForName { .. } => names.string,
+            Self::Cast { .. } => world.symbol(CASTABLE),
+            Self::EscapeOwn | Self::RawLoad | Self::RawStore | Self::UseOwn(..) => names.object,
+            Self::ForName { .. } | Self::ConstructAs(..) => names.string,
             Self::Use(Face::Handle, _) => names.method_handle,
             Self::Construct { by: Some(face), .. } | Self::Use(face, _) | Self::Unreflect(face) => {
                 world.symbol(face.class_name())
@@ -76,17 +84,24 @@ impl Hook {
         matches!(self, Self::RawLoad | Self::RawStore)
     }
 
-    fn select(self, world: World, ty: Ty) -> Option<Routine> {
+    pub(super) fn select(self, world: World, ty: Ty) -> Option<Routine> {
         match (self, ty) {
-            (Self::Cast(class, party), Ty::Unknown(known)) => {
+            (Self::Cast { class, party, .. }, Ty::Unknown(known)) => {
                 let narrows = party == Party::User && open_world::narrows(world, known, class);
                 narrows.then_some(Routine::Model(Model::Outsiders(class)))
+            }
+            (Self::Cast { sees_pool: false, .. }, Ty::Pooled) => None,
+            // A large program's pool has nearly every object of its libraries.
+            (Self::Escape(class), Ty::Pooled)
+                if class == world.well_known().object && world.setting.budget.is_coarse() =>
+            {
+                Some(Routine::Model(Model::OnPool(Selector::Hook(Self::EscapeOwn))))
             }
             (Self::RawLoad | Self::RawStore, Ty::Pooled) => Some(Routine::Hook(self, ty)),
             (_, Ty::Pooled) => Some(Routine::Model(Model::OnPool(Selector::Hook(self)))),
             _ if !self.applies(world, ty) => None,
             // The declared class has done its work as a filter.
-            (Self::Escape(_), _) => {
+            (Self::Escape(_) | Self::EscapeOwn, _) => {
                 Some(Routine::Hook(Self::Escape(world.well_known().object), ty))
             }
             _ => Some(Routine::Hook(self, ty)),
@@ -108,12 +123,21 @@ impl Hook {
             {
                 reflection::may_have(world, name, face, member)
             }
-            (Self::Cast(_, party), Ty::Uncast(_, maker)) => party == maker,
+            (Self::EscapeOwn, Ty::Object(name)) => {
+                world.lookup(name).is_ok_and(|it| world.class(it).is_application)
+            }
+            (Self::Cast { party, .. }, Ty::Uncast(_, maker)) => party == maker,
+            (Self::ConstructAs(supertype, _), Ty::Name(name, Party::Jdk)) => {
+                let classes = world.lookup(name).ok().zip(world.lookup(supertype).ok());
+                classes.is_some_and(|(class, supertype)| world.is_subtype(class, supertype))
+            }
             (Self::EnumValues, Ty::Mirror(..)) | (Self::Write | Self::Read, Ty::Object(_)) => true,
             (
                 Self::Escape(_)
                 | Self::UseOwn(..)
-                | Self::Cast(..)
+                | Self::EscapeOwn
+                | Self::Cast { .. }
+                | Self::ConstructAs(..)
                 | Self::EnumValues
                 | Self::Write
                 | Self::Read,
@@ -136,8 +160,8 @@ impl Hook {
                 Ty::Proxy(_, maker) => reflection::call_proxy(out, ty, maker, method),
                 _ => open_world::call_inherited(out, ty, method),
             },
-            Self::Escape(_) => open_world::escape(out, ty),
-            Self::Cast(class, _) => reflection::cast(out, ty, class),
+            Self::Escape(_) | Self::EscapeOwn => open_world::escape(out, ty),
+            Self::Cast { class, .. } => reflection::cast(out, ty, class),
             Self::RawLoad => runtime::raw_access(out, ty, false),
             Self::RawStore => runtime::raw_access(out, ty, true),
             Self::ForName { initializes, party } => {
@@ -146,6 +170,9 @@ impl Hook {
             Self::Lookup(face, name, party) => reflection::look_up(out, ty, face, name, party),
             Self::Construct { has_arguments, party, .. } => {
                 reflection::construct(out, ty, has_arguments, party)
+            }
+            Self::ConstructAs(_, has_arguments) => {
+                reflection::construct(out, ty, has_arguments, Party::Jdk)
             }
             Self::Allocate => reflection::allocate(out, ty),
             Self::Use(_, party) => reflection::use_member(out, ty, party),
@@ -158,105 +185,4 @@ impl Hook {
         }
         builder.finish()
     }
-}
-
-impl Selector {
-    /// For a routine that takes the arguments of such a call.
-    pub(super) fn builder(self, world: World) -> Builder {
-        match self {
-            Self::Virtual(method) | Self::Evident(method) | Self::Hook(Hook::Call(method)) => {
-                Builder::new(world, open_world::declared_arguments(world, method, true))
-            }
-            Self::Special(method) => Builder::new(world, world.reference_params(method)),
-            Self::Hook(_) => Builder::with_arity(world, 3),
-        }
-    }
-
-    /// Only its instances select anything.
-    pub(crate) fn receiver_class(self, world: World) -> Symbol {
-        match self {
-            Self::Virtual(method) | Self::Evident(method) => {
-                world.class_ref_name(world.method_ref_name(method).class)
-            }
-            Self::Special(method) => world.class_symbol(world.method_class(method)),
-            Self::Hook(hook) => hook.receiver_class(world),
-        }
-    }
-
-    /// Whether no edit of the user's code can change what it picks for the JDK's classes.
-    pub(crate) fn is_of_jdk(self, world: World) -> bool {
-        match self {
-            Self::Virtual(method) | Self::Evident(method) => is_from_jdk(world, method),
-            Self::Special(_) | Self::Hook(_) => true,
-        }
-    }
-
-    pub(crate) fn select(self, world: World, ty: Ty) -> Option<Routine> {
-        match self {
-            Self::Hook(hook) => hook.select(world, ty),
-            _ if ty == Ty::Pooled => Some(Routine::Model(Model::OnPool(self))),
-            Self::Special(method) => Some(Routine::Method(method)),
-            Self::Evident(method) => {
-                let named = world.lookup(self.receiver_class(world));
-                let is_guess = match (world.lookup(ty.class_name(&world)?), named) {
-                    (Ok(class), Ok(named)) => !world.is_subtype(class, named),
-                    _ => false,
-                };
-                match is_guess {
-                    true => known_target(world, ty, method).map(Routine::Method),
-                    false => Self::Virtual(method).select(world, ty),
-                }
-            }
-            Self::Virtual(method) => {
-                let modelled = Routine::Hook(Hook::Call(method), ty);
-                let class = world.lookup(ty.class_name(&world)?).ok();
-                let found = known_target(world, ty, method);
-                let is_certain = match ty {
-                    Ty::Proxy(..) => return Some(modelled),
-                    Ty::Unknown(_) => found.is_some_and(|it| world.is_final_method(it)),
-                    // A missing superclass may override what `Object` or an interface has.
-                    _ => class.is_some_and(|class| {
-                        let is_own = |it| world.class(world.method_class(it)).superclass.is_some();
-                        world.ancestry_error(class).is_none() || found.is_some_and(is_own)
-                    }),
-                };
-                match is_certain || is_from_jdk(world, method) || is_of_object(world, method) {
-                    true => found.map(Routine::Method),
-                    false if found.is_some() => Some(modelled),
-                    false => {
-                        let gap = open_world::gap_of(world, ty);
-                        Some(Routine::Model(Model::UnknownCall(method, gap)))
-                    }
-                }
-            }
-        }
-    }
-}
-
-fn is_from_jdk(world: World, method: MethodRef) -> bool {
-    world.class_ref_loader(world.method_ref_name(method).class) == LoaderId::BOOT
-}
-
-/// Whatever overrides `equals`, `hashCode` or `toString` is taken to keep their contracts, and so
-/// to make no other use of what it is given.
-fn is_of_object(world: World, method: MethodRef) -> bool {
-    let MethodName { signature, .. } = world.method_ref_name(method);
-    matches!(
-        (world.text(signature.name), world.descriptor(signature.ty)),
-        ("equals", "(Ljava/lang/Object;)Z")
-            | ("hashCode", "()I")
-            | ("toString", "()Ljava/lang/String;")
-    )
-}
-
-/// What a virtual call runs as far as the classes at hand tell.
-pub(super) fn known_target(world: World, ty: Ty, method: MethodRef) -> Option<MethodId> {
-    let class = world.lookup(ty.class_name(&world)?).ok()?;
-    let found = match world.resolve_method(method) {
-        Ok(resolved) if !world.may_be_subtype(class, world.method_class(resolved)) => return None,
-        Ok(resolved) => world.select_method(class, resolved).ok()?,
-        Err(_) => world.find_method(class, world.method_ref_name(method).signature)?,
-    };
-    let flags = world.method(found).flags;
-    (!flags.is_static() && !flags.is_abstract()).then_some(found)
 }

@@ -4,6 +4,7 @@
 //! updates follow them as they follow code. [`table`] says which methods have one.
 
 mod call_sites;
+mod dispatch;
 mod hooks;
 mod open_world;
 mod reflection;
@@ -21,7 +22,7 @@ pub(crate) use self::open_world::{
 pub(crate) use self::reflection::class_named;
 pub(crate) use self::runtime::without_code;
 pub(crate) use self::table::{Table, is_collection};
-use crate::summary::{Builder, Global, Selector, Summary, Value};
+use crate::summary::{Builder, Selector, Summary};
 use crate::world::World;
 use crate::{Algorithm, Gap};
 
@@ -95,7 +96,7 @@ pub(crate) fn summarize(world: World, model: Model) -> Summary {
         Model::Given(class) => open_world::given(out, class),
         Model::Outsiders(class) => open_world::outsiders(out, class),
         Model::UnknownCall(method, gap) => open_world::unknown_call(out, method, gap),
-        Model::OnPool(selector) => call_on_pool(out, selector),
+        Model::OnPool(selector) => dispatch::call_on_pool(out, selector),
         Model::Constructed(class) => open_world::constructed(out, class),
         Model::Receiver(class) => open_world::receiver(out, class),
         Model::Made(class) => runtime::made(out, class),
@@ -113,24 +114,4 @@ pub(crate) fn summarize(world: World, model: Model) -> Summary {
         Model::Subtypes(class) => open_world::subtypes(out, class),
     }
     builder.finish()
-}
-
-fn call_on_pool(out: &mut Builder, selector: Selector) {
-    let world = out.world;
-    let mut args = out.params();
-    args[0] = out.global(Global::PoolPart(selector.receiver_class(world)));
-    let (selector, signature) = match selector {
-        // Else one such class would leave nearly every call on the pool unresolved.
-        Selector::Virtual(method) | Selector::Evident(method) => {
-            (Selector::Evident(method), world.method_ref_name(method).signature)
-        }
-        Selector::Special(method) => (selector, world.signature(method)),
-        Selector::Hook(_) => return out.call_named(selector.into(), &args, Some(Value::RETURNED)),
-    };
-    out.pool_parameters(true, |it| world.is_megamorphic(it));
-    let result = out.local();
-    out.call_named(selector.into(), &args, Some(result));
-    if let Some(declared) = world.prototype(signature.ty).result.and_then(|it| it.class_name()) {
-        out.give_as(result, declared);
-    }
 }

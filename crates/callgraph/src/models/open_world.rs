@@ -3,7 +3,7 @@
 use quadra_ir::{ClassId, LinkError, MethodId, MethodName, MethodRef, Op, Symbol, Type};
 use rustc_hash::FxHashSet;
 
-use super::hooks::known_target;
+use super::dispatch::known_target;
 use super::{Hook, Model};
 use crate::Gap;
 use crate::summary::{Builder, Global, Part, Value};
@@ -145,7 +145,9 @@ fn give_open(out: &mut Builder, result: Option<(Type, Value)>) {
 fn hand_over(out: &mut Builder, objects: Value, declared: Symbol) {
     if !out.world.setting.table.is_plain_data(declared) {
         let escaped = out.global(Global::Escaped);
-        out.flow_through(objects, Filter::Instance(declared), escaped);
+        let is_any = declared == out.world.well_known().object;
+        let filter = if is_any { Filter::Instance(declared) } else { Filter::Members(declared) };
+        out.flow_through(objects, filter, escaped);
         out.call(Model::CallBack, &[], None);
     }
 }

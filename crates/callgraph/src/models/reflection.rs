@@ -11,10 +11,13 @@ use crate::world::World;
 /// No class file can have a longer name in practice, and most long strings are messages.
 const MAX_NAME: usize = 256;
 
-pub(crate) fn class_named(world: World, string: StringId) -> Option<Symbol> {
+/// The class that `Class.forName` would find under this name in `party`'s code.
+pub(crate) fn class_named(world: World, string: StringId, party: Party) -> Option<Symbol> {
     let units = world.string_units(string);
-    let may_be_name = units.len() <= MAX_NAME && !units.contains(&u16::from(b' '));
-    world.class_called(&may_be_name.then(|| String::from_utf16_lossy(units))?)
+    let has = |sign: u8| units.contains(&sign.into());
+    let may_be_name = units.len() <= MAX_NAME && !has(b' ') && (party == Party::User || has(b'.'));
+    let loader = if party == Party::Jdk { LoaderId::BOOT } else { LoaderId::APP };
+    world.class_called(loader, &may_be_name.then(|| String::from_utf16_lossy(units))?)
 }
 
 fn give(out: &mut Builder, ty: Ty) {
@@ -283,10 +286,18 @@ pub(super) fn cast(out: &mut Builder, ty: Ty, name: Symbol) {
         Uncast::Proxy(_) => {}
         Uncast::New { has_arguments } => {
             let arguments = has_arguments.then(|| out.global(Global::ReflectiveArguments));
-            let subtypes = match world.party(class) {
-                Party::User if party == Party::User => world.subtypes(class),
+            let subtypes = match party {
+                Party::User if world.has_libraries() => {
+                    let all = world.subtypes(class).into_iter();
+                    all.filter(|&it| world.party(it) == Party::User).collect()
+                }
                 _ => world.application_subtypes(name).to_vec(),
             };
+            if party == Party::Jdk {
+                // Of the JDK's own classes, only those that its code mentions.
+                let args = [out.global(Global::JdkNames), arguments.unwrap_or_else(|| out.null())];
+                out.call(Hook::ConstructAs(name, has_arguments), &args, Some(Value::RETURNED));
+            }
             subtypes.into_iter().for_each(|it| instantiate(out, it, arguments));
         }
     }

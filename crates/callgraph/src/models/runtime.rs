@@ -63,6 +63,12 @@ const NATIVES: &[(&str, &str, Native)] = &[
     ("java/lang/Throwable", "fillInStackTrace", Native::ReturnsReceiver),
     ("java/lang/Thread", "start0", Native::Runs),
     ("java/security/AccessController", "doPrivileged", Native::Runs),
+    (
+        "java/lang/StackStreamFactory$AbstractStackWalker",
+        "callStackWalk",
+        Native::Calls("doStackWalk"),
+    ),
+    ("jdk/internal/vm/Continuation", "enterSpecial", Native::Calls("enter")),
     ("java/lang/System", "setIn0", Native::Sets("in")),
     ("java/lang/System", "setOut0", Native::Sets("out")),
     ("java/lang/System", "setErr0", Native::Sets("err")),
@@ -73,6 +79,8 @@ enum Native {
     ReturnsReceiver,
     /// Calls `run` on its first argument.
     Runs,
+    /// Calls this method of its class with its first argument, and returns the result.
+    Calls(&'static str),
     /// Stores its argument in this static field of its class.
     Sets(&'static str),
 }
@@ -168,6 +176,11 @@ pub(crate) fn without_code(out: &mut Builder, method: MethodId) {
             for run in world.lookup(declared).iter().flat_map(|&it| world.methods_named(it, "run"))
             {
                 out.dispatch(run, &[first], Some(Value::RETURNED));
+            }
+        }
+        (Some(Native::Calls(name)), Some((first, _))) => {
+            for callee in world.methods_named(class, name) {
+                out.invoke(callee, &[first], Some(Value::RETURNED));
             }
         }
         (Some(Native::Sets(name)), Some((first, _))) => {

@@ -64,6 +64,14 @@ pub(super) fn read(out: &mut Builder, ty: Ty) {
     let (world, results) = (out.world, out.global(Global::Deserialized));
     call_back(out, class, object, ON_READ, results);
     let read = out.widened(results);
+    // A lambda is written as a description, from which its host makes another.
+    let makers = (world.host(class) != class)
+        .then(|| world.methods_named(world.host(class), "$deserializeLambda$"));
+    for maker in makers.into_iter().flatten() {
+        let description =
+            out.result_of(Model::Made(world.symbol("java/lang/invoke/SerializedLambda")), &[]);
+        out.invoke(maker, &[description], Some(results));
+    }
     // The JDK's objects come only from what this program wrote, and so have their fields.
     if world.party(class) == Party::Jdk || world.is_array(class) {
         return;

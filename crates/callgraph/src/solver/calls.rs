@@ -67,8 +67,8 @@ impl Solver {
         };
         let receiver = rule.args.first().copied().filter(|_| matches!(target, Target::Selected(_)));
         let id = self.calls.insert(rule);
-        let receivers = receiver.map(|it| self.network.watch(it, Watcher::Receiver(id)));
-        self.extend_call(cx, id, Some(&receivers.unwrap_or_default()), None);
+        receiver.inspect(|&it| self.network.watch(it, Watcher::Receiver(id)));
+        self.extend_call(cx, id, None, None);
         id
     }
 
@@ -85,16 +85,22 @@ impl Solver {
             Target::Fixed(routine) => return self.call_routine(cx, id, routine, None, argument),
             Target::Selected(selector) => selector,
         };
-        let all = receivers.is_none().then(|| self.network.contents(self.calls[id].args[0]));
-        let mut selection = Selection::new();
-        for &word in receivers.or(all.as_deref()).unwrap_or_default() {
+        let (node, filter) = (self.calls[id].args[0], self.dispatcher.receivers(selector));
+        let all = receivers.is_none().then(|| self.network.candidates(node, filter, &self.types));
+        let (words, mut selection) =
+            (receivers.or(all.as_deref()).unwrap_or_default(), Selection::new());
+        let mut select = |word| {
             self.dispatcher.select(
                 (cx.world, &self.types, &mut self.routines),
                 selector,
                 word,
                 &mut selection,
             );
-        }
+        };
+        // The pool is in the first word, whatever the filter says.
+        let (first, rest) = words.split_at(words.len().min(1));
+        first.iter().copied().for_each(&mut select);
+        self.types.for_each_passed(filter, rest, select);
         for (routine, receivers) in selection {
             self.call_routine(cx, id, routine, Some(receivers), argument);
         }

@@ -41,6 +41,11 @@ impl Dispatcher {
         })
     }
 
+    /// Only what passes this selects anything, and the pool.
+    pub(super) fn receivers(&self, id: SelectorId) -> FilterId {
+        self.tables[id].receivers
+    }
+
     /// Adds what `word`'s types select to `found`.
     #[inline]
     pub(super) fn select(

@@ -114,8 +114,8 @@ impl Solver {
                         bases,
                         edges,
                     });
-                    let known = self.network.watch(base, Watcher::Access(rule));
-                    self.extend_access(cx, rule, &known);
+                    self.network.watch(base, Watcher::Access(rule));
+                    self.extend_access(cx, rule, &self.network.settled(base));
                     Handle::Access(rule)
                 }
                 Step::Call(ref call) => Handle::Call(self.add_call(cx, id, call)),

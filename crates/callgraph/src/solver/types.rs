@@ -8,6 +8,9 @@ use super::{FilterId, NodeId, TypeId};
 use crate::ty::{Doubt, Filter, Rank, Standing, Ty};
 use crate::world::World;
 
+/// Testing so many words is quicker than searching among them.
+const FEW_WORDS: usize = 8;
+
 pub(super) struct Types {
     infos: PrimaryMap<TypeId, Info>,
     ids: FxHashMap<Ty, TypeId>,
@@ -159,6 +162,37 @@ impl Types {
             return word;
         }
         word.and(self.masks[filter].word(word.index) | u64::from(word.index == 0))
+    }
+
+    /// The indices below `limit` of the words that may pass, ascending.
+    #[inline]
+    pub(super) fn span(&self, filter: FilterId, limit: usize) -> impl Iterator<Item = u32> + use<> {
+        let (Mask { first, words }, limit) = (&self.masks[filter], limit as u32);
+        let range = if filter == Self::ANY { 0..limit } else { *first..first + words.len() as u32 };
+        (0..limit.min(1)).chain(range.start.max(1)..range.end.min(limit))
+    }
+
+    /// Visits what passes of some ascending words.
+    #[inline]
+    pub(super) fn for_each_passed(
+        &self,
+        filter: FilterId,
+        words: &[Word],
+        mut visit: impl FnMut(Word),
+    ) {
+        let mut test = |&word: &Word| {
+            let passed = self.pass(filter, word);
+            if !passed.is_empty() {
+                visit(passed);
+            }
+        };
+        if filter == Self::ANY || words.len() <= FEW_WORDS {
+            return words.iter().for_each(test);
+        }
+        let (mask, rest) = (&self.masks[filter], &words[1..]);
+        test(&words[0]);
+        let inside = rest[rest.partition_point(|it| it.index < mask.first)..].iter();
+        inside.take_while(|it| it.index < mask.first + mask.words.len() as u32).for_each(test);
     }
 
     /// The part of `word` that passes and is not null.

@@ -144,6 +144,8 @@ pub(crate) enum Global {
     ReflectiveArguments,
     /// The invocation handlers of the proxies made in this method.
     Handlers(MethodId),
+    /// The names of classes among the constants of the JDK's reachable code.
+    JdkNames,
     Providers,
     Serialized,
     Deserialized,

@@ -5,15 +5,19 @@ mod observed;
 mod precision;
 mod soundness;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use quadra_callgraph::{Algorithm, CallGraph, Options};
 use quadra_frontend::{Inputs, Jdk};
 use quadra_ir::{LoaderId, MethodId, Program};
 
 fn load(classes: &Path) -> Program {
+    load_all([classes.to_owned()])
+}
+
+fn load_all(folders: impl IntoIterator<Item = PathBuf>) -> Program {
     let jdk = Jdk::at(quadra_testkit::Jdk::installed().home()).unwrap();
-    Inputs::new().input(classes).jdk(jdk).open().unwrap().program()
+    folders.into_iter().fold(Inputs::new(), Inputs::input).jdk(jdk).open().unwrap().program()
 }
 
 /// Without the JDK, for what does not need it.

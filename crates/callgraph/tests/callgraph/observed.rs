@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use quadra_callgraph::Algorithm;
+use quadra_callgraph::CallGraph;
 use quadra_interp::{Interest, Interpreter, Observer, Options, Site};
 use quadra_ir::{Body, MethodId, Program, Provenance};
 use quadra_testkit::{Group, Jdk};
 
-use crate::{build, load, method};
+use crate::{load, load_all, method};
+
+/// Each graph has the JDK to analyse, so one for each program would take a minute.
+const PROGRAMS_IN_A_GRAPH: usize = 8;
 
 struct Calls<'p> {
     program: &'p Program,
@@ -30,48 +33,61 @@ impl Observer for Calls<'_> {
     }
 
     fn call(&mut self, site: Site<'_>, target: MethodId) {
-        if self.is_static(target) {
+        // The JVM links a method handle's or VarHandle's call to an adapter of its own choosing.
+        let class = self.program.class_name(self.program.method_class(target));
+        let is_adapter = ["java/lang/invoke/Invokers$Holder", "java/lang/invoke/VarHandleGuards"]
+            .contains(&class);
+        if self.is_static(target) && !is_adapter {
             self.seen.insert((site.method(), site.origin().offset, target));
         }
     }
 }
 
-fn missed_calls(group: Group) -> Vec<String> {
+/// A call's place, and the method that it ran.
+fn observe(example: &quadra_testkit::Program) -> Vec<(String, u32, String)> {
+    let program = load(&example.classes());
+    let mut calls = Calls { program: &program, seen: BTreeSet::new() };
+    let (java_home, class_path) =
+        (Some(Jdk::installed().home().into()), example.classes().display().to_string());
+    Interpreter::new(&program, Options { java_home, class_path, ..Options::default() })
+        .unwrap()
+        .with_observer(&mut calls)
+        .with_stdin(&mut example.stdin.as_bytes())
+        .with_stdout(&mut std::io::sink())
+        .with_stderr(&mut std::io::sink())
+        .run_main(program.method_class(main_of(&program, example)), &example.args)
+        .unwrap();
+    assert!(!calls.seen.is_empty(), "{}", example.name);
+    let name = |it| program.show_method(it);
+    calls.seen.into_iter().map(|(caller, at, callee)| (name(caller), at, name(callee))).collect()
+}
+
+fn main_of(program: &Program, example: &quadra_testkit::Program) -> MethodId {
+    method(program, &format!("{}.main", example.name))
+}
+
+fn missed_calls(group: Group) -> Vec<(String, u32, String)> {
     let mut missed = Vec::new();
-    for example in group.programs().iter().filter(|it| it.max_heap.is_none()) {
-        let (program, main) = (load(&example.classes()), format!("{}.main", example.name));
-        let graph = build(&program, &main, Algorithm::Cpa);
-        let mut calls = Calls { program: &program, seen: BTreeSet::new() };
-        let (java_home, class_path) =
-            (Some(Jdk::installed().home().into()), example.classes().display().to_string());
-        Interpreter::new(&program, Options { java_home, class_path, ..Options::default() })
-            .unwrap()
-            .with_observer(&mut calls)
-            .with_stdin(&mut example.stdin.as_bytes())
-            .with_stdout(&mut std::io::sink())
-            .with_stderr(&mut std::io::sink())
-            .run_main(program.method_class(method(&program, &main)), &example.args)
-            .unwrap();
-        assert!(!calls.seen.is_empty(), "{main}");
-        for (caller, offset, callee) in calls.seen {
-            if !graph.sites_reaching(caller, callee).any(|it| it.offset == offset) {
-                missed.push(format!(
-                    "{}@{offset} -> {}",
-                    program.show_method(caller),
-                    program.show_method(callee)
-                ));
-            }
-        }
+    let examples = Vec::from_iter(group.programs().iter().filter(|it| it.max_heap.is_none()));
+    for batch in examples.chunks(PROGRAMS_IN_A_GRAPH) {
+        let program = load_all(batch.iter().map(|it| it.classes()));
+        let roots = batch.iter().map(|it| main_of(&program, it));
+        let graph = CallGraph::build(&program, quadra_callgraph::Options::new(roots));
+        let own = graph.edges().filter(|it| program.is_application_method(it.caller));
+        let name = |it| program.show_method(it);
+        let edges: BTreeSet<_> =
+            own.map(|it| (name(it.caller), it.offset, name(it.callee))).collect();
+        missed.extend(batch.iter().flat_map(|it| observe(it)).filter(|it| !edges.contains(it)));
     }
     missed
 }
 
 #[test]
 fn in_the_example_programs() {
-    assert_eq!(missed_calls(Group::Programs), [""; 0]);
+    assert_eq!(missed_calls(Group::Programs), []);
 }
 
 #[test]
 fn in_the_conformance_programs() {
-    assert_eq!(missed_calls(Group::Conformance), [""; 0]);
+    assert_eq!(missed_calls(Group::Conformance), []);
 }

@@ -1,20 +1,16 @@
 //! Comparing two builds class by class, and applying what changed.
 
-use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use quadra_callgraph::{Difference, Edit, SiteKind, sort_by_name};
-use quadra_ir::text::{self, print_body, print_method_header};
+use quadra_ir::text;
 use quadra_ir::{ClassDef, ClassId, ClassSource, LoadError, LoaderId, MethodId, Program};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fingerprints::{Digests, digests, meanings};
 use super::{GraphRequest, Project, RootChoice, RootsError};
 use crate::{Loaded, Sources, SourcesError, TextFormat};
-
-/// A hash of each application class's file, by its internal name; `None` if it came from text.
-pub(super) type Digests = BTreeMap<String, Option<u64>>;
 
 /// A new build, read and compared with a [`Project`]'s, and not yet applied.
 pub struct Build {
@@ -207,26 +203,6 @@ impl Project {
     }
 }
 
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
-
-fn digests(loaded: &Loaded) -> Digests {
-    let program = &loaded.program;
-    let own = program
-        .application_classes()
-        .into_par_iter()
-        .filter(|&it| program.class_loader(it) == LoaderId::APP);
-    let digest = |class| {
-        let name = program.class_name(class);
-        let files = loaded.class_path.resources(LoaderId::APP, &format!("{name}.class"));
-        (name.to_owned(), files.first().map(|it| hash(&it.bytes)))
-    };
-    own.map(digest).collect()
-}
-
 /// The classes of the inputs in text, read for `program`.
 fn quads_classes(program: &Program, sources: &Sources) -> Result<Vec<ClassDef>, BuildError> {
     let mut defs = Vec::new();
@@ -248,28 +224,4 @@ fn translate(from: &Program, method: MethodId, to: &Program) -> MethodId {
     let signature = to.parse_signature(from.method_name(method), from.descriptor(ty));
     let class = to.class_id(from.class_loader(class), to.symbol(from.class_name(class)));
     to.method_id(class, signature.expect("it was parsed before"))
-}
-
-/// For each method of these classes and their companions, a hash of what it does.
-fn meanings(program: &Program, hosts: &[ClassId]) -> FxHashMap<MethodId, u64> {
-    let readable = hosts.iter().filter(|&&it| program.try_class(it).is_ok());
-    let classes = readable.flat_map(|host| std::iter::once(host).chain(program.companions(*host)));
-    let methods: Vec<_> = classes.flat_map(|&it| program.methods(it)).copied().collect();
-    let meaning = |method| {
-        let code = program.lift(method).ok().map(|mut body| {
-            body.regs().for_each(|reg| body.set_reg_name(reg, None));
-            print_body(program, &body)
-        });
-        let class = program.method_class(method);
-        let header = program.method_name(method).starts_with('<').then(|| {
-            let constants = program
-                .fields(class)
-                .iter()
-                .filter_map(|&it| Some((it, program.field(it).constant?)));
-            let constants = constants.map(hash).fold(0, u64::wrapping_add);
-            (program.class(class).superclass, &program.class(class).interfaces, constants)
-        });
-        (method, hash((print_method_header(program, method), code, header)))
-    };
-    methods.into_par_iter().map(meaning).collect()
 }

@@ -2,15 +2,16 @@
 
 mod builds;
 mod dead_code;
+mod fingerprints;
 mod impact;
 mod roots;
 
 use quadra_callgraph::{Algorithm, CallGraph, Difference, Edit, EditError, Options, sort_by_name};
 use quadra_ir::{LoadError, LoaderId, MethodId, Program};
 
-use self::builds::Digests;
 pub use self::builds::{Build, BuildError, Update};
 pub use self::dead_code::DeadCode;
+use self::fingerprints::Digests;
 pub use self::impact::Impact;
 pub use self::roots::{RootChoice, Roots, RootsError};
 use crate::{Loaded, MethodPattern, NoMatch};

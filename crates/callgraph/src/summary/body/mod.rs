@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::definitions::Definitions;
-use super::{Builder, Definition, Part, Routine, Selector, Source, Summary, Value};
+use super::{Builder, Definition, Global, Part, Routine, Selector, Source, Summary, Value};
 use crate::SiteKind;
 use crate::models::{self, Hook, Model};
 use crate::ty::{Filter, Party, Ty};
@@ -156,8 +156,13 @@ impl<'a> Translation<'a> {
         };
         to.inspect(|&to| self.out.flow_through(from, filter, to));
         if self.party == Party::User || models::follows_reflection(self, id, operand) {
-            self.out.call(Hook::Cast(class, self.party), &[from], to);
+            self.out.call(self.cast_hook(class), &[from], to);
         }
+    }
+
+    pub(crate) fn cast_hook(&self, class: Symbol) -> Hook {
+        let sees_pool = !self.world.setting.budget.pools(self.world, self.class);
+        Hook::Cast { class, party: self.party, sees_pool }
     }
 
     fn access(&mut self, id: QuadId, place: Place, stored: Option<Operand>) {
@@ -334,10 +339,19 @@ impl<'a> Translation<'a> {
 
     fn constant(&mut self, constant: Const) -> Value {
         let Const::String(string) = constant else { return self.out.null() };
-        let is_heeded = self.party == Party::User && self.world.options().reflection;
-        let named = is_heeded.then(|| models::class_named(self.world, string)).flatten();
         let plain = Ty::Object(self.world.well_known().string);
-        self.out.constant(named.map_or(plain, |it| Ty::Name(it, self.party)))
+        let is_heeded = self.world.options().reflection;
+        match is_heeded.then(|| models::class_named(self.world, string, self.party)).flatten() {
+            Some(name) if self.party == Party::User => {
+                self.out.constant(Ty::Name(name, Party::User))
+            }
+            Some(name) => {
+                let named = self.out.constant(Ty::Name(name, Party::Jdk));
+                self.out.flow_to_global(named, Global::JdkNames);
+                self.out.constant(plain)
+            }
+            None => self.out.constant(plain),
+        }
     }
 
     /// The one type that the JDK's variables of this declared class are taken to hold.

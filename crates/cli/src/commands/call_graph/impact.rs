@@ -56,12 +56,14 @@ impl Impact {
         )?;
         analysis.project.errors().iter().for_each(|it| session.problem(it));
         build.damage.iter().for_each(|it| session.problem(it));
-        let start = Instant::now();
+        let (start, choice) = (Instant::now(), analysis.project.choice.clone());
         let impact = analysis.project.impact(build);
         analysis.update_times.push(start.elapsed());
 
         let (project, program) = (&analysis.project, analysis.project.program());
-        report_roots(session, project);
+        if project.choice != choice {
+            report_roots(session, project);
+        }
         let affected = impact.roots.iter().map(|(root, chain)| Affected {
             root: program.show_method(*root),
             path: CallChain::new(program, chain),

@@ -178,7 +178,10 @@ impl Path {
             let first = chain.hops.first().map_or(chain.target, |it| it.caller);
             let from_root = project.graph.options().roots.contains(&first);
             if !from_root {
-                session.note("note: no root calls it; the chain starts at what the JVM runs by itself, or what prepares a root");
+                session.note(
+                    "note: no root calls it; the chain starts at what prepares a root, or at what \
+                     missing code or the JVM may call",
+                );
             }
             let chain = CallChain::new(program, chain);
             graph.write(

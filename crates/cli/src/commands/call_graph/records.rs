@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use quadra_callgraph::{CallSite, Chain, Edge, Statistics};
+use quadra_callgraph::{CallSite, Chain, Edge, Gap, Statistics};
 use quadra_ir::text::printable;
 use quadra_ir::{LoaderId, MethodId, Program};
 use quadra_pipeline::Project;
@@ -97,7 +97,12 @@ struct UnresolvedSite {
 impl Gaps {
     pub(super) fn new(project: &Project) -> Self {
         let program = project.program();
-        let sites = project.graph.unresolved(program).into_iter().map(|it| UnresolvedSite {
+        let mut unresolved = project.graph.unresolved(program);
+        // The user's own sites first, and causes ahead of what follows from them.
+        unresolved.sort_by_key(|it| {
+            (it.gap == Gap::UnknownReceiver, !program.is_application_method(it.method))
+        });
+        let sites = unresolved.into_iter().map(|it| UnresolvedSite {
             place: Place::of_site(program, it.method, it.site),
             reason: it.gap.show(program),
             in_jdk: program.class_loader(program.method_class(it.method)) == LoaderId::BOOT

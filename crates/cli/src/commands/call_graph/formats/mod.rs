@@ -1,18 +1,22 @@
 //! A whole graph, in each of `callgraph`'s formats.
 
+mod other_tools;
+mod summary;
+
 use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::ValueEnum;
 use quadra_callgraph::{CallSite, SiteKind};
-use quadra_ir::{CallKind, MethodId, Program, Signature, Symbol, Type};
+use quadra_ir::{MethodId, Program};
 use quadra_pipeline::Project;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use self::summary::largest_component;
 use super::Wanted;
-use super::records::{Gaps, figures, figures_json};
+use super::records::{Gaps, figures_json};
 use crate::output::{Arrow, JsonList, Picture, Sink};
 
 /// How many methods are formatted at a time, on all cores.
@@ -76,40 +80,6 @@ impl View<'_> {
         }
         Ok(())
     }
-
-    fn write_summary(&self, out: &mut Sink) -> io::Result<()> {
-        let (project, options) = (self.project, self.project.graph.options());
-        let plural = if options.roots.len() == 1 { "" } else { "s" };
-        writeln!(
-            out,
-            "Call graph by {}, from {} root{plural}\n",
-            options.algorithm,
-            options.roots.len()
-        )?;
-        writeln!(out, "{:26}{:>10}{:>13}", "", "all", "application")?;
-        let components = ("largest recursive component", largest_component(project));
-        for (name, all, own) in
-            figures(project).into_iter().chain([(components.0, components.1.0, components.1.1)])
-        {
-            writeln!(out, "{:28}{all:>8}{own:>13}", name.replace('_', " "))?;
-        }
-        writeln!(out)?;
-        Gaps::new(project).write(out)
-    }
-}
-
-/// Its size, and how many of its methods are the application's.
-fn largest_component(project: &Project) -> (usize, usize) {
-    let largest = project
-        .graph
-        .recursive_components(project.program())
-        .into_iter()
-        .next()
-        .unwrap_or_default();
-    (
-        largest.len(),
-        largest.iter().filter(|&&it| project.program().is_application_method(it)).count(),
-    )
 }
 
 impl<'a> Listing<'a> {
@@ -173,44 +143,6 @@ impl<'a> Listing<'a> {
         lines
     }
 
-    fn write_java_callgraph(&self, out: &mut Sink) -> io::Result<()> {
-        let program = self.program;
-        let spell = |&(_, method): &(String, MethodId)| {
-            let params = program.prototype(program.signature(method).ty).params.iter();
-            let params: Vec<_> = params.map(|&it| program.show_type(it)).collect();
-            let name = quadra_ir::text::printable(program.method_name(method));
-            format!(
-                "{}:{name}({})",
-                program.show_class(program.method_class(method)),
-                params.join(",")
-            )
-        };
-        let names: Vec<_> = self.methods.par_iter().map(spell).collect();
-        let lines = |_: &Self, caller| {
-            let mut calls = Vec::new();
-            for site in self.sites(caller) {
-                let named = site.callees().iter().map(|&it| (it, true));
-                for (callee, is_named) in
-                    named.chain(site.implicit_callees().iter().map(|&it| (it, false)))
-                {
-                    calls.extend(
-                        self.numbers
-                            .get(&callee)
-                            .map(|&it| (&names[it], call_letter(program, site, callee, is_named))),
-                    );
-                }
-            }
-            calls.sort_unstable();
-            calls.dedup();
-            let caller = &names[self.numbers[&caller]];
-            calls
-                .into_iter()
-                .map(|(callee, letter)| format!("M:{caller} ({letter}){callee}\n"))
-                .collect()
-        };
-        self.for_each(lines, |it| out.write_all(it.as_bytes()))
-    }
-
     fn write_json(&self, out: &mut Sink) -> io::Result<()> {
         let (project, program) = (self.view.project, self.program);
         let names = |methods: &[MethodId]| -> Vec<_> {
@@ -243,49 +175,6 @@ impl<'a> Listing<'a> {
         list.close(out)
     }
 
-    fn write_jcg(&self, out: &mut Sink) -> io::Result<()> {
-        let program = self.program;
-        let spell = |it: &(String, MethodId)| {
-            jcg_method(
-                program,
-                program.class_symbol(program.method_class(it.1)),
-                program.signature(it.1),
-            )
-        };
-        let records: Vec<_> = self.methods.par_iter().map(spell).collect();
-        let method = |_: &Self, method| {
-            let mut sites = Vec::new();
-            for site in self.sites(method) {
-                let (line, pc) = (site.line.map_or(-1, i64::from), site.offset);
-                let mut add = |declared: &str, targets: &str| {
-                    sites.push(format!(r#"{{"declaredTarget":{declared},"line":{line},"pc":{pc},"targets":[{targets}]}}"#));
-                };
-                let spelt = |methods: &[MethodId]| -> Vec<_> {
-                    self.numbered(methods.iter().copied())
-                        .into_iter()
-                        .map(|it| &*records[it])
-                        .collect()
-                };
-                if let SiteKind::Call(_, named) = site.kind {
-                    let name = program.method_ref_name(named);
-                    add(
-                        &jcg_method(program, program.class_ref_name(name.class), name.signature),
-                        &spelt(site.callees()).join(","),
-                    );
-                }
-                spelt(site.implicit_callees()).into_iter().for_each(|it| add(it, it));
-            }
-            format!(
-                r#"{{"method":{},"callSites":[{}]}}"#,
-                records[self.numbers[&method]],
-                sites.join(",")
-            )
-        };
-        let mut list = JsonList::open(out, "reachableMethods")?;
-        self.for_each(method, |it| list.push(out, it))?;
-        list.close(out)
-    }
-
     /// One arrow for each caller and callee, dashed if no instruction names the call.
     fn picture(&self) -> Picture {
         let (mut picture, mut boxes) = (Picture::default(), FxHashMap::default());
@@ -309,29 +198,4 @@ impl<'a> Listing<'a> {
         }
         picture
     }
-}
-
-/// An implicit call takes the letter of the instruction that could have made it.
-fn call_letter(program: &Program, site: &CallSite, callee: MethodId, is_named: bool) -> char {
-    match site.kind {
-        SiteKind::Call(CallKind::Interface, _) if is_named => 'I',
-        SiteKind::Call(CallKind::Special | CallKind::Direct, _) if is_named => 'O',
-        SiteKind::Dynamic => 'D',
-        _ if program.method(callee).flags.is_static() => 'S',
-        _ if program.signature(callee).name == program.well_known().init => 'O',
-        _ => 'M',
-    }
-}
-
-fn jcg_method(program: &Program, class: Symbol, signature: Signature) -> String {
-    let prototype = program.prototype(signature.ty);
-    let parameters: Vec<_> =
-        prototype.params.iter().map(|&it| program.type_descriptor(it)).collect();
-    let record = json!({
-        "name": program.text(signature.name),
-        "declaringClass": program.type_descriptor(Type::Object(class)),
-        "returnType": prototype.result.map_or("V".into(), |it| program.type_descriptor(it)),
-        "parameterTypes": parameters,
-    });
-    record.to_string()
 }

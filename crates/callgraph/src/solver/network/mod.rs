@@ -1,5 +1,8 @@
 //! Sets of types joined by edges, where each type in a set knows the edge that first brought it.
 
+mod losses;
+mod pool;
+
 use std::collections::VecDeque;
 
 use cranelift_entity::packed_option::PackedOption;
@@ -8,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::arena::Arena;
 use super::types::Types;
-use super::words::{Word, Words, bits_at, contains, normalize, normalized};
+use super::words::{Word, Words, contains, normalize, normalized};
 use super::{AccessId, CallId, EdgeId, FilterId, NodeId, TypeId};
 
 /// A set with more arrivals than this also keeps a bit vector, unless that would be mostly empty.
@@ -142,40 +145,6 @@ impl Network {
         self.nodes.insert(node)
     }
 
-    /// The node that [`Types::POOLED`] stands for.
-    pub(super) fn pool(&mut self) -> NodeId {
-        let pool = self.pool.unwrap_or_else(|| self.add_node_with(Types::NULL, false));
-        *self.pool.insert(pool)
-    }
-
-    /// What `filter` passes of the pool.
-    pub(super) fn pool_part(&mut self, filter: FilterId, types: &Types) -> NodeId {
-        self.pool_parts.get(&filter).copied().unwrap_or_else(|| {
-            let (pool, part) = (self.pool(), self.add_node());
-            self.pool_parts.insert(filter, part);
-            self.connect(pool, part, Carrier::Filter(filter), types);
-            part
-        })
-    }
-
-    /// The source of this edge holds the pool, which a filter cannot pass whole.
-    fn take_pool_apart(&mut self, id: EdgeId, filter: FilterId, types: &Types) {
-        let (Edge { from, to, from_pool, .. }, pool) = (self.edges[id], self.pool());
-        let passes_whole = !types.pass(filter, Word::of(Types::POOLED)).is_empty();
-        if passes_whole || from_pool.is_some() || from == pool {
-            return;
-        }
-        let part = self.pool_part(filter, types);
-        self.edges[id].from_pool =
-            self.connect(part, to, Carrier::Filter(Types::ANY), types).into();
-    }
-
-    fn leave_pool(&mut self, id: EdgeId) {
-        if let Some(edge) = self.edges[id].from_pool.take() {
-            self.disconnect(edge);
-        }
-    }
-
     /// Frees a node that has no edges left, unless it is a constant or a global.
     pub(super) fn release(&mut self, node: NodeId) {
         if self.nodes[node].arrivals.is_empty() {
@@ -197,6 +166,20 @@ impl Network {
         node.is_constant.then(|| node.arrivals[0].word().types().next())?
     }
 
+    /// The types of a node that `filter` passes and the pool, and perhaps others.
+    pub(super) fn candidates(&self, id: NodeId, filter: FilterId, types: &Types) -> Words {
+        let node = &self.nodes[id];
+        if node.dense.is_empty() {
+            return self.contents(id);
+        }
+        // Most filters span a few words, and some sets have a thousand.
+        let words = types.span(filter, node.dense.len()).map(|index| {
+            let word = Word { index, bits: node.dense[index as usize] };
+            Types::or_pooled(types.pass(filter, word), word)
+        });
+        words.filter(|it| !it.is_empty()).collect()
+    }
+
     pub(super) fn contents(&self, node: NodeId) -> Words {
         let node = &self.nodes[node];
         if node.dense.is_empty() {
@@ -206,16 +189,20 @@ impl Network {
         words.filter(|it| !it.is_empty()).collect()
     }
 
-    /// Adds a watcher, and gives the types that it will not otherwise hear of.
-    pub(super) fn watch(&mut self, id: NodeId, watcher: Watcher) -> Words {
+    pub(super) fn watch(&mut self, id: NodeId, watcher: Watcher) {
         let node = &mut self.nodes[id];
         if !node.is_constant {
             node.watchers.push(watcher);
         }
-        match node.settled as usize {
-            all if all == node.arrivals.len() => self.contents(id),
-            some => normalized(node.arrivals[..some].iter().map(Arrival::word).collect()),
+    }
+
+    /// The types that a new watcher will not hear of.
+    pub(super) fn settled(&self, id: NodeId) -> Words {
+        let node = &self.nodes[id];
+        if node.settled as usize == node.arrivals.len() {
+            return self.contents(id);
         }
+        normalized(node.arrivals[..node.settled as usize].iter().map(Arrival::word).collect())
     }
 
     pub(super) fn unwatch(&mut self, node: NodeId, watcher: Watcher) {
@@ -254,8 +241,8 @@ impl Network {
                 self.offer(edge, to, types.pass(filter, self.nodes[from].arrivals[at].word()));
             }
         } else {
-            for index in 0..source.dense.len() {
-                let word = Word { index: index as u32, bits: self.nodes[from].dense[index] };
+            for index in types.span(filter, source.dense.len()) {
+                let word = Word { index, bits: self.nodes[from].dense[index as usize] };
                 if !word.is_empty() {
                     self.offer(edge, to, types.pass(filter, word));
                 }
@@ -308,12 +295,7 @@ impl Network {
         watchers.extend_from_slice(&node.watchers);
         let outlets = std::mem::take(&mut node.outlets);
         for &Outlet { to, filter, edge } in &outlets {
-            for &word in news.iter() {
-                let word = types.pass(filter, word);
-                if !word.is_empty() {
-                    self.offer(edge, to, word);
-                }
-            }
+            types.for_each_passed(filter, news, |word| self.offer(edge, to, word));
         }
         self.nodes[id].outlets = outlets;
         if contains(news, Types::POOLED) {
@@ -321,106 +303,5 @@ impl Network {
                 self.take_pool_apart(edge, filter, types);
             }
         }
-    }
-
-    /// Removes an edge, and takes back what it was the first to bring.
-    pub(super) fn disconnect(&mut self, id: EdgeId) {
-        self.leave_pool(id);
-        self.take_back(id, None);
-        let Edge { from, to, outlet, previous_inlet, next_inlet, .. } = self.edges.remove(id);
-        match previous_inlet.expand() {
-            Some(previous) => self.edges[previous].next_inlet = next_inlet,
-            None => self.nodes[to].first_inlet = next_inlet,
-        }
-        if let Some(next) = next_inlet.expand() {
-            self.edges[next].previous_inlet = previous_inlet;
-        }
-        let outlets = &mut self.nodes[from].outlets;
-        if outlet != u32::MAX {
-            outlets.swap_remove(outlet as usize);
-            if let Some(moved) = outlets.get(outlet as usize) {
-                self.edges[moved.edge].outlet = outlet;
-            }
-        }
-        self.effort += 2;
-    }
-
-    /// Takes back those of `types`, or of all types, that this edge was the first to bring.
-    pub(super) fn take_back(&mut self, id: EdgeId, types: Option<&[Word]>) {
-        let Edge { to, has_given: true, .. } = self.edges[id] else { return };
-        let Node { arrivals, dense, settled, .. } = &mut self.nodes[to];
-        let mut taken = Words::new();
-        for arrival in arrivals.iter_mut().filter(|it| it.edge == id.into()) {
-            let gone = arrival.word().and(types.map_or(!0, |it| bits_at(it, arrival.index)));
-            if !gone.is_empty() {
-                arrival.bits &= !gone.bits;
-                dense.get_mut(gone.index as usize).into_iter().for_each(|it| *it &= !gone.bits);
-                taken.push(gone);
-            }
-        }
-        self.effort += arrivals.len() / 64;
-        if taken.is_empty() {
-            return;
-        }
-        arrivals.retain(|it| it.bits != 0);
-        *settled = arrivals.len() as u32;
-        let fresh = self.fresh_losses.entry(to).or_default();
-        if fresh.is_empty() {
-            self.losers.push_back(to);
-        }
-        fresh.extend(taken);
-    }
-
-    /// Takes one node's lost types from the nodes that had them from it, and gives them with the
-    /// watchers that have to hear of them.
-    pub(super) fn propagate_loss(&mut self) -> Option<(Words, SmallVec<[Watcher; 2]>)> {
-        let node = self.losers.pop_front()?;
-        let lost = normalized(self.fresh_losses.remove(&node)?);
-        let lost_pool = contains(&lost, Types::POOLED);
-        for at in 0..self.nodes[node].outlets.len() {
-            let edge = self.nodes[node].outlets[at].edge;
-            if lost_pool {
-                self.leave_pool(edge);
-            }
-            self.take_back(edge, Some(&lost));
-        }
-        self.effort += 1 + self.nodes[node].outlets.len() / 8;
-        self.losses.entry(node).or_default().extend_from_slice(&lost);
-        Some((lost, self.nodes[node].watchers.clone()))
-    }
-
-    /// Brings lost types back along the edges that remain. Gives the calls that may do so too.
-    pub(super) fn restore(&mut self, types: &Types) -> Vec<(CallId, Word)> {
-        let mut receivers = Vec::new();
-        self.fresh_losses = FxHashMap::default();
-        for (node, lost) in std::mem::take(&mut self.losses) {
-            let mut lost = normalized(lost);
-            let mut inlet = self.nodes[node].first_inlet;
-            while let Some(edge) = inlet.expand().filter(|_| !lost.is_empty()) {
-                let Edge { from, carrier, next_inlet, .. } = self.edges[edge];
-                lost.retain(|word| {
-                    let held = word.and(self.nodes[from].bits(word.index));
-                    match carrier {
-                        _ if held.is_empty() => {}
-                        Carrier::Call(call) => receivers.push((call, held)),
-                        Carrier::Filter(filter) => {
-                            let passed = types.pass(filter, held);
-                            self.offer(edge, node, passed);
-                            word.bits &= !passed.bits;
-                        }
-                    }
-                    !word.is_empty()
-                });
-                inlet = next_inlet;
-            }
-        }
-        receivers
-    }
-
-    /// Whether a node other than the type's own constant holds it.
-    pub(super) fn is_held(&self, ty: TypeId) -> bool {
-        let word = Word::of(ty);
-        let mut nodes = self.nodes.ids().map(|it| &self.nodes[it]);
-        nodes.any(|it| !it.is_constant && it.bits(word.index) & word.bits != 0)
     }
 }

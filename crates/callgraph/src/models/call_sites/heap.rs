@@ -1,0 +1,91 @@
+//! Calls that copy or make arrays, or reach fields by offset.
+
+use quadra_ir::{Loadable, Op, Operand, QuadId, Type};
+
+use super::CallSite;
+use crate::models::Hook;
+use crate::summary::{Part, Value};
+use crate::ty::Ty;
+
+impl CallSite<'_, '_> {
+    pub(super) fn copy_elements(&mut self, source: Value, target: Value) {
+        if source != target {
+            let (elements, target) = (self.code.out.elements(source), self.code.out.arrays(target));
+            self.code.out.store(target, Part::Element, elements);
+        }
+    }
+
+    /// Gives an array whose class, or else whose component, is `class`.
+    pub(super) fn new_array(&mut self, class: Operand, is_component: bool) {
+        if self.known_array(self.quad, class, is_component).is_none() {
+            self.give(Ty::AnyArray);
+        }
+    }
+
+    /// Knows `C.class`, `array.getClass()` and `array.getClass().getComponentType()`.
+    fn known_array(&mut self, quad: QuadId, class: Operand, is_component: bool) -> Option<()> {
+        let world = self.code.out.world;
+        for (id, op) in self.makers(quad, class)? {
+            match *op {
+                Op::LoadConstant { constant: Loadable::Class(class) } => {
+                    let name = world.class_ref_name(class);
+                    self.give(Ty::Object(if is_component {
+                        world.array_name(Type::Object(name))
+                    } else {
+                        name
+                    }));
+                }
+                Op::Call { method, ref args, .. } => {
+                    match (
+                        world.text(world.method_ref_name(method).signature.name),
+                        &args[..],
+                        is_component,
+                    ) {
+                        ("getComponentType" | "componentType", &[class], true) => {
+                            self.known_array(id, class, false)?
+                        }
+                        ("getClass", &[array], false) => {
+                            let array = self.code.value(id, array);
+                            self.code.out.flow(array, self.to);
+                        }
+                        _ => return None,
+                    }
+                }
+                _ => return None,
+            }
+        }
+        Some(())
+    }
+
+    /// The name tells how many values follow the coordinates; the last of them is stored.
+    pub(super) fn raw_access(&mut self, is_var_handle: bool) -> Option<bool> {
+        let world = self.code.out.world;
+        let name = world.method_name(self.callee);
+        let has_prefix = |prefixes: &[&str]| prefixes.iter().any(|it| name.starts_with(it));
+        let values = match () {
+            () if has_prefix(&["compareAnd", "weakCompareAnd"]) => 2,
+            () if has_prefix(&["set", "put", "lazySet", "getAndSet"]) => 1,
+            () if has_prefix(&["get"]) => 0,
+            () => return None,
+        };
+        let is_updater = world.class_name(world.method_class(self.callee)).ends_with("Updater");
+        let moves_references = match is_var_handle {
+            true => world.is_signature_polymorphic(self.callee),
+            false => is_updater || name.contains("Object") || name.contains("Reference"),
+        };
+        let base = match moves_references.then_some(self.args.len() > 1 + values)? {
+            true => self.arg(1)?,
+            false => {
+                self.code.out.constant(Ty::Statics(world.class_symbol(world.host(self.code.class))))
+            }
+        };
+        if let Some(value) = self.arg(self.args.len() - 1).filter(|_| values > 0) {
+            self.code.out.call(Hook::RawStore, &[base, value], None);
+        }
+        if self.code.open_result(self.quad).is_some() {
+            let loaded = self.code.out.result_of(Hook::RawLoad, &[base]);
+            self.convert(loaded);
+        }
+        Some(true)
+    }
+}

@@ -1,0 +1,137 @@
+//! The routine that a selector picks for one type.
+
+use quadra_ir::{ClassId, LoaderId, MethodId, MethodName, MethodRef, Symbol};
+
+use super::{Hook, Model, open_world};
+use crate::summary::{Builder, Global, Routine, Selector, Value};
+use crate::ty::Ty;
+use crate::world::World;
+
+impl Selector {
+    /// For a routine that takes the arguments of such a call.
+    pub(super) fn builder(self, world: World) -> Builder {
+        match self {
+            Self::Virtual(method) | Self::Evident(method) | Self::Hook(Hook::Call(method)) => {
+                Builder::new(world, open_world::declared_arguments(world, method, true))
+            }
+            Self::Special(method) => Builder::new(world, world.reference_params(method)),
+            Self::Hook(_) => Builder::with_arity(world, 3),
+        }
+    }
+
+    /// Only its instances select anything.
+    pub(crate) fn receiver_class(self, world: World) -> Symbol {
+        match self {
+            Self::Virtual(method) | Self::Evident(method) => {
+                world.class_ref_name(world.method_ref_name(method).class)
+            }
+            Self::Special(method) => world.class_symbol(world.method_class(method)),
+            Self::Hook(hook) => hook.receiver_class(world),
+        }
+    }
+
+    /// Whether no edit of the user's code can change what it picks for the JDK's classes.
+    pub(crate) fn is_of_jdk(self, world: World) -> bool {
+        match self {
+            Self::Virtual(method) | Self::Evident(method) => is_from_jdk(world, method),
+            Self::Special(_) | Self::Hook(_) => true,
+        }
+    }
+
+    pub(crate) fn select(self, world: World, ty: Ty) -> Option<Routine> {
+        match self {
+            Self::Hook(hook) => hook.select(world, ty),
+            _ if ty == Ty::Pooled => Some(Routine::Model(Model::OnPool(self))),
+            Self::Special(method) => Some(Routine::Method(method)),
+            Self::Virtual(method) => select_virtual(world, ty, method, false),
+            Self::Evident(method) => select_virtual(world, ty, method, true),
+        }
+    }
+}
+
+fn select_virtual(
+    world: World,
+    ty: Ty,
+    method: MethodRef,
+    must_be_evident: bool,
+) -> Option<Routine> {
+    let class = world.lookup(ty.class_name(&world)?).ok();
+    let found = class.and_then(|it| target_in(world, it, method));
+    let is_whole = class.is_some_and(|it| world.ancestry_error(it).is_none());
+    let is_certain = match ty {
+        Ty::Proxy(..) | Ty::Unknown(_) => found.is_some_and(|it| world.is_final_method(it)),
+        // A missing superclass may override what `Object` or an interface has.
+        _ => {
+            is_whole
+                || found.is_some_and(|it| world.class(world.method_class(it)).superclass.is_some())
+        }
+    };
+    let is_guess = || {
+        let named = world.resolve_class(world.method_ref_name(method).class).ok();
+        class.zip(named).is_some_and(|(class, named)| !world.is_subtype(class, named))
+    };
+    match ty {
+        _ if is_certain => found.map(Routine::Method),
+        Ty::Proxy(..) => Some(Routine::Hook(Hook::Call(method), ty)),
+        _ if is_from_jdk(world, method)
+            || is_of_object(world, method)
+            || must_be_evident && is_guess() =>
+        {
+            found.map(Routine::Method)
+        }
+        _ if found.is_some() => Some(Routine::Hook(Hook::Call(method), ty)),
+        _ => Some(Routine::Model(Model::UnknownCall(method, open_world::gap_of(world, ty)))),
+    }
+}
+
+fn is_from_jdk(world: World, method: MethodRef) -> bool {
+    world.class_ref_loader(world.method_ref_name(method).class) == LoaderId::BOOT
+}
+
+/// Whatever overrides `equals`, `hashCode` or `toString` is taken to keep their contracts, and so
+/// to make no other use of what it is given.
+fn is_of_object(world: World, method: MethodRef) -> bool {
+    let MethodName { signature, .. } = world.method_ref_name(method);
+    matches!(
+        (world.text(signature.name), world.descriptor(signature.ty)),
+        ("equals", "(Ljava/lang/Object;)Z")
+            | ("hashCode", "()I")
+            | ("toString", "()Ljava/lang/String;")
+    )
+}
+
+/// What a virtual call runs as far as the classes at hand tell.
+pub(super) fn known_target(world: World, ty: Ty, method: MethodRef) -> Option<MethodId> {
+    target_in(world, world.lookup(ty.class_name(&world)?).ok()?, method)
+}
+
+fn target_in(world: World, class: ClassId, method: MethodRef) -> Option<MethodId> {
+    let found = match world.resolve_method(method) {
+        Ok(resolved) if !world.may_be_subtype(class, world.method_class(resolved)) => return None,
+        Ok(resolved) => world.select_method(class, resolved).ok()?,
+        Err(_) => world.find_method(class, world.method_ref_name(method).signature)?,
+    };
+    let flags = world.method(found).flags;
+    (!flags.is_static() && !flags.is_abstract()).then_some(found)
+}
+
+/// Makes the call on each of the pool's members that can take it.
+pub(super) fn call_on_pool(out: &mut Builder, selector: Selector) {
+    let world = out.world;
+    let mut args = out.params();
+    args[0] = out.global(Global::PoolPart(selector.receiver_class(world)));
+    let (selector, signature) = match selector {
+        // Else one such class would leave nearly every call on the pool unresolved.
+        Selector::Virtual(method) | Selector::Evident(method) => {
+            (Selector::Evident(method), world.method_ref_name(method).signature)
+        }
+        Selector::Special(method) => (selector, world.signature(method)),
+        Selector::Hook(_) => return out.call_named(selector.into(), &args, Some(Value::RETURNED)),
+    };
+    out.pool_parameters(true, |it| world.is_megamorphic(it));
+    let result = out.local();
+    out.call_named(selector.into(), &args, Some(result));
+    if let Some(declared) = world.prototype(signature.ty).result.and_then(|it| it.class_name()) {
+        out.give_as(result, declared);
+    }
+}
