@@ -47,7 +47,10 @@ impl Setting {
             supertypes.into_iter().for_each(|it| self.subtypes.entry(it).or_default().push(class));
         }
         let all = program.classes_of(LoaderId::APP).len();
-        (self.budget, self.has_libraries) = (Budget::new(hosts.len(), all), all > hosts.len());
+        let params = |&root| program.prototype(program.signature(root).ty).params.iter();
+        let open = self.options.roots.iter().flat_map(params).filter_map(|it| it.class_name());
+        self.budget = Budget::new(hosts.len(), all, open.count());
+        self.has_libraries = all > hosts.len();
         let packages: FxHashSet<_> = hosts.iter().map(|&it| program.package_name(it)).collect();
         self.packages = packages.into_iter().map(Box::from).collect();
         let unpackaged = hosts.into_iter().filter(|&it| program.package_name(it).is_empty());
@@ -148,9 +151,7 @@ impl<'a> World<'a> {
 
     /// Whether the pool is to stand for a set that is declared as this class and is shared widely.
     pub(crate) fn is_megamorphic(&self, declared: Symbol) -> bool {
-        declared == self.well_known().object
-            || self.setting.budget.is_coarse()
-                && !self.lookup(declared).is_ok_and(|it| self.class(it).flags.is_final())
+        declared == self.well_known().object || self.setting.budget.is_coarse()
     }
 
     pub(crate) fn is_array_name(&self, name: Symbol) -> bool {

@@ -13,13 +13,13 @@ use crate::measure::{Measurement, Meter};
 use crate::quadra::{self, Stats};
 use crate::table::{Table, count, percent};
 
-/// Apache Cassandra with its tools and all that they need.
+/// Hadoop's name node, with all that it needs.
 const LARGE: [&str; 3] = [
-    "org.apache.cassandra:cassandra-all:4.1.7",
-    "com.datastax.oss:java-driver-core:4.17.0",
-    "org.apache.zookeeper:zookeeper:3.9.2",
+    "org.apache.hadoop:hadoop-hdfs:3.3.6",
+    "org.apache.hadoop:hadoop-hdfs-client:3.3.6",
+    "org.apache.hadoop:hadoop-common:3.3.6",
 ];
-const LARGE_MAIN: &str = "org.apache.cassandra.service.CassandraDaemon";
+const LARGE_MAIN: &str = "org.apache.hadoop.hdfs.server.namenode.NameNode";
 
 const FIGURES: [&str; 6] = [
     "methods",
@@ -48,7 +48,7 @@ pub(super) fn measure(args: &Args) -> Result<()> {
     for application in MEASURED.iter().filter(|it| args.filter.keeps(it.name)) {
         measure_recall(args.meter, application, &mut table)?;
     }
-    if args.filter.keeps("cassandra") {
+    if args.filter.keeps("hadoop") {
         measure_large(args.meter, &mut table)?;
     }
     table.print();
@@ -74,11 +74,11 @@ fn measure_recall(meter: Meter, application: &Application, table: &mut Table) ->
 
 fn measure_large(meter: Meter, table: &mut Table) -> Result<()> {
     let jars = maven::class_path(&LARGE)?;
-    let own = jars.iter().filter(|it| it.to_string_lossy().contains("cassandra-all"));
+    let own = jars.iter().filter(|it| it.ends_with("hadoop-hdfs-3.3.6.jar"));
     let as_libraries = own.map(OsString::from).chain(["-cp".into(), env::join_paths(&jars)?]);
     let layouts: [(_, Vec<_>); 2] = [
-        (format!("cassandra, {} jars as libraries", jars.len() - 1), as_libraries.collect()),
-        (format!("cassandra, all {} jars", jars.len()), jars.iter().map(OsString::from).collect()),
+        (format!("hadoop, {} jars as libraries", jars.len() - 1), as_libraries.collect()),
+        (format!("hadoop, all {} jars", jars.len()), jars.iter().map(OsString::from).collect()),
     ];
     for (name, inputs) in layouts {
         let command = ["callgraph", "--main", LARGE_MAIN, "--format", "none"].map(OsString::from);

@@ -97,6 +97,13 @@ impl Hook {
             {
                 Some(Routine::Model(Model::OnPool(Selector::Hook(Self::EscapeOwn))))
             }
+            // It has most class literals too, so one of them is no better than a computed class.
+            (
+                Self::ForName { .. } | Self::Lookup(..) | Self::Construct { .. } | Self::Allocate,
+                Ty::Pooled,
+            ) if world.setting.budget.is_coarse() => {
+                Some(Routine::Hook(self, Ty::Object(self.receiver_class(world))))
+            }
             (Self::RawLoad | Self::RawStore, Ty::Pooled) => Some(Routine::Hook(self, ty)),
             (_, Ty::Pooled) => Some(Routine::Model(Model::OnPool(Selector::Hook(self)))),
             _ if !self.applies(world, ty) => None,

@@ -128,7 +128,7 @@ pub(crate) fn call_missing_code(
 ) {
     for (arg, declared) in args {
         match declared == out.world.well_known().object || out.world.is_array_name(declared) {
-            true => hand_over(out, arg, declared),
+            true => hand_over(out, arg, declared, Global::Escaped),
             false => out.call(Hook::Escape(declared), &[arg], None),
         }
     }
@@ -142,9 +142,9 @@ fn give_open(out: &mut Builder, result: Option<(Type, Value)>) {
 }
 
 /// Lets missing code have these objects, with no edges from the site to their methods.
-fn hand_over(out: &mut Builder, objects: Value, declared: Symbol) {
+fn hand_over(out: &mut Builder, objects: Value, declared: Symbol, to: Global) {
     if !out.world.setting.table.is_plain_data(declared) {
-        let escaped = out.global(Global::Escaped);
+        let escaped = out.global(to);
         let is_any = declared == out.world.well_known().object;
         let filter = if is_any { Filter::Instance(declared) } else { Filter::Members(declared) };
         out.flow_through(objects, filter, escaped);
@@ -153,8 +153,13 @@ fn hand_over(out: &mut Builder, objects: Value, declared: Symbol) {
 }
 
 pub(super) fn call_back(out: &mut Builder) {
-    let escaped = out.global(Global::Escaped);
+    let [escaped, relayed] = [Global::Escaped, Global::Relayed].map(|it| out.global(it));
     out.call(Hook::Escape(out.world.well_known().object), &[escaped], None);
+    // Each callback gives away more, until all of a large program's libraries are reachable.
+    match out.world.setting.budget.is_coarse() {
+        true => out.call(Hook::EscapeOwn, &[relayed], None),
+        false => out.flow(relayed, escaped),
+    }
 }
 
 /// A call that runs the method which `receiver` inherits, or unknown code that overrides it.
@@ -178,7 +183,7 @@ pub(super) fn unknown_call(out: &mut Builder, method: MethodRef, gap: Gap) {
     out.call(Model::Gap(gap), &[], None);
     let result = world.prototype(world.method_ref_name(method).signature.ty).result;
     for (arg, declared) in args.into_iter().zip(declared_arguments(world, method, true)) {
-        hand_over(out, arg, declared);
+        hand_over(out, arg, declared, Global::Relayed);
     }
     give_open(out, result.map(|it| (it, Value::RETURNED)));
 }
@@ -205,7 +210,7 @@ pub(super) fn escape(out: &mut Builder, ty: Ty) {
     out.flow_to_global(object, Global::Escaped);
     if let Some(element) = world.element_name(name) {
         let elements = out.elements(object);
-        return hand_over(out, elements, element);
+        return hand_over(out, elements, element, Global::Relayed);
     }
     for method in world.lookup(name).into_iter().flat_map(|it| callbacks(world, it)) {
         out.call(Model::CalledBack(method), &[object], None);
@@ -222,7 +227,7 @@ pub(super) fn called_back(out: &mut Builder, method: MethodId) {
     }
     let result = out.result_of(out.exactly(method), &args);
     if let Some(Type::Object(declared)) = world.result_type(method) {
-        hand_over(out, result, declared);
+        hand_over(out, result, declared, Global::Relayed);
     }
 }
 
@@ -249,7 +254,11 @@ fn callbacks(world: World, class: ClassId) -> Vec<MethodId> {
     };
     let declared = known.flat_map(|it| world.program.methods(it)).copied().filter(is_virtual);
     let mut seen = FxHashSet::default();
-    let selected = declared.filter_map(|it| world.select_method(class, it).ok());
+    // With a supertype missing, any method may override one of its.
+    let overrider = |it| {
+        world.select_method(class, it).ok().filter(|&found| found != it || ancestry.error.is_some())
+    };
+    let selected = declared.filter_map(overrider);
     selected
         .filter(|&it| world.party(world.method_class(it)) == Party::User && seen.insert(it))
         .collect()

@@ -140,6 +140,8 @@ pub(crate) enum Global {
     PoolPart(Symbol),
     /// What missing code has been given.
     Escaped,
+    /// What it gets at second hand: from arrays, its callbacks, and calls on the objects that it made.
+    Relayed,
     /// The arguments of constructors whose class only a cast tells, and those bound to handles.
     ReflectiveArguments,
     /// The invocation handlers of the proxies made in this method.

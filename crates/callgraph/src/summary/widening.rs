@@ -7,12 +7,14 @@ use quadra_ir::{ClassId, FieldId, MethodId, Symbol};
 
 use super::{Param, Summary};
 use crate::models;
-use crate::ty::{Party, Rank};
+use crate::ty::{Filter, Party, Rank};
 use crate::world::World;
 
 /// With more classes than this, an application or a program is large. The unit tests' generated
 /// programs lie on both sides.
 const LARGE: usize = if cfg!(test) { 11 } else { 3000 };
+/// So is an application whose roots have more reference parameters, which hold all that fits.
+const MAX_OPEN_PARAMS: usize = 2000;
 /// The most steps that all the templates of one application method may come to.
 const STEP_BUDGET: usize = 1024;
 /// A method with more steps is not copied for a constant argument.
@@ -62,11 +64,9 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn new(application_classes: usize, all_classes: usize) -> Self {
-        Self {
-            is_application_large: application_classes > LARGE,
-            is_program_large: all_classes > LARGE,
-        }
+    pub(crate) fn new(application_classes: usize, all_classes: usize, open_params: usize) -> Self {
+        let is_application_large = application_classes > LARGE || open_params > MAX_OPEN_PARAMS;
+        Self { is_application_large, is_program_large: is_application_large || all_classes > LARGE }
     }
 
     /// The most templates of one application method: for sets, and with constant arguments too.
@@ -105,6 +105,16 @@ pub(super) fn pools_field(world: World, field: FieldId) -> bool {
 /// Whether the arguments that the method declares as general classes go to the pool.
 pub(super) fn pools_parameters(world: World, method: MethodId) -> bool {
     world.setting.budget.pools(world, world.method_class(method))
+}
+
+/// What the code of `owner` casts with. In a large program only the application takes the pool
+/// apart, and not for its names and class literals, of which the pool has nearly all.
+pub(super) fn cast_filter(world: World, owner: ClassId, class: Symbol) -> Filter {
+    let budget = world.setting.budget;
+    match budget.is_coarse() && !budget.pools(world, owner) && !may_name_class(world, class) {
+        true => Filter::Members(class),
+        false => Filter::Instance(class),
+    }
 }
 
 pub(super) fn choose(world: World, method: MethodId, summary: &mut Summary) {

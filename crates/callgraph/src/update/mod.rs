@@ -43,19 +43,21 @@ impl CallGraph {
 
     fn follow(&mut self, program: &Program, mut scope: Scope) -> Difference {
         let mut stale: FxHashSet<_> = scope.bodies.into_iter().map(Routine::Method).collect();
-        if let Some(roots) = scope.roots {
-            self.setting.options.roots = roots;
+        let roots = scope.roots.filter(|it| *it != self.setting.options.roots);
+        if roots.is_some() || scope.declarations {
             stale.insert(Routine::Model(Model::Start));
+            roots.into_iter().for_each(|it| self.setting.options.roots = it);
+            let budget = self.setting.budget;
+            self.setting.index_application(program);
+            // Every summary depends on it.
+            scope.jdk |= budget != self.setting.budget;
         }
         if scope.services {
             let routines = self.solver.summaries().map(|it| it.0);
             stale
                 .extend(routines.filter(|it| matches!(it, Routine::Hook(Hook::LoadService(_), _))));
         }
-        if scope.declarations {
-            let budget = self.setting.budget;
-            self.setting.index_application(program);
-            scope.jdk |= budget != self.setting.budget;
+        if scope.declarations || scope.jdk {
             // The JDK's code cannot name the user's.
             let is_stale = |it: &Routine| {
                 it.method().is_none_or(|it| {

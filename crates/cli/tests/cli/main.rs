@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bisect;
+mod call_graph;
 mod contract;
 #[cfg(unix)]
 mod docs;

@@ -148,12 +148,7 @@ impl<'a> Translation<'a> {
     fn cast(&mut self, id: QuadId, class: Symbol, operand: Operand) {
         let from = self.value(id, operand);
         let to = self.open_result(id);
-        let filter = match self.world.setting.budget.is_coarse() {
-            true if !self.world.setting.budget.pools(self.world, self.class) => {
-                Filter::Members(class)
-            }
-            _ => Filter::Instance(class),
-        };
+        let filter = super::widening::cast_filter(self.world, self.class, class);
         to.inspect(|&to| self.out.flow_through(from, filter, to));
         if self.party == Party::User || models::follows_reflection(self, id, operand) {
             self.out.call(self.cast_hook(class), &[from], to);
