@@ -10,7 +10,7 @@ use quadra_testkit::{Group, Jdk};
 use crate::{load, load_all, method};
 
 /// Each graph has the JDK to analyse, so one for each program would take a minute.
-const PROGRAMS_IN_A_GRAPH: usize = 8;
+const PROGRAMS_IN_A_GRAPH: usize = 12;
 
 struct Calls<'p> {
     program: &'p Program,
@@ -68,7 +68,7 @@ fn main_of(program: &Program, example: &quadra_testkit::Program) -> MethodId {
 
 fn missed_calls(group: Group) -> Vec<(String, u32, String)> {
     let mut missed = Vec::new();
-    let examples = Vec::from_iter(group.programs().iter().filter(|it| it.max_heap.is_none()));
+    let examples = Vec::from_iter(group.programs().into_iter().filter(|it| it.max_heap.is_none()));
     for batch in examples.chunks(PROGRAMS_IN_A_GRAPH) {
         let program = load_all(batch.iter().map(|it| it.classes()));
         let roots = batch.iter().map(|it| main_of(&program, it));
@@ -77,7 +77,7 @@ fn missed_calls(group: Group) -> Vec<(String, u32, String)> {
         let name = |it| program.show_method(it);
         let edges: BTreeSet<_> =
             own.map(|it| (name(it.caller), it.offset, name(it.callee))).collect();
-        missed.extend(batch.iter().flat_map(|it| observe(it)).filter(|it| !edges.contains(it)));
+        missed.extend(batch.iter().flat_map(observe).filter(|it| !edges.contains(it)));
     }
     missed
 }

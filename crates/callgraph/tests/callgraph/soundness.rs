@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use quadra_callgraph::{Algorithm, CallGraph, Gap, Options};
+use quadra_ir::{LoaderId, Program, text};
 use quadra_testkit::{cached, compile_class, java};
 
 use crate::{build, calls, load, load_alone, method, names};
@@ -65,6 +66,23 @@ fn all_three_algorithms_find_what_java_runs_and_they_nest() {
         hits(&off).contains("Indirect$Mapped.mapped")
             && !hits(&off).contains("Indirect$ByName.invoked")
     );
+}
+
+#[test]
+fn a_large_program_loses_no_call() {
+    let mut program = load(&classes());
+    let hits = |program: &Program| {
+        let graph = build(program, "Indirect.main", Algorithm::Cpa);
+        BTreeSet::from_iter(names(program, graph.callers(program, method(program, "Indirect.hit"))))
+    };
+    let precise = hits(&program);
+    let padding: String = (0..3001).map(|it| format!("class padding.C{it} {{\n}}\n")).collect();
+    for is_application in [false, true] {
+        let mut classes = text::parse(&program, LoaderId::APP, &padding).unwrap();
+        classes.iter_mut().for_each(|it| it.class.is_application = is_application);
+        program.put_classes(LoaderId::APP, classes);
+        assert_eq!(&precise - &hits(&program), BTreeSet::new());
+    }
 }
 
 #[test]

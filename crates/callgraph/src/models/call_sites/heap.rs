@@ -1,11 +1,11 @@
 //! Calls that copy or make arrays, or reach fields by offset.
 
-use quadra_ir::{Loadable, Op, Operand, QuadId, Type};
+use quadra_ir::{Loadable, Op, Operand, QuadId, Symbol, Type};
 
 use super::CallSite;
 use crate::models::Hook;
-use crate::summary::{Part, Value};
-use crate::ty::Ty;
+use crate::summary::{Definition, Part, Value};
+use crate::ty::{Filter, Ty};
 
 impl CallSite<'_, '_> {
     pub(super) fn copy_elements(&mut self, source: Value, target: Value) {
@@ -57,6 +57,46 @@ impl CallSite<'_, '_> {
         Some(())
     }
 
+    /// The object of a raw access. In a large program it may be the pool, which the class that the
+    /// object is declared as narrows.
+    fn base(&mut self, position: usize) -> Option<Value> {
+        let (world, objects) = (self.code.out.world, self.arg(position)?);
+        if !world.setting.budget.is_coarse() {
+            return Some(objects);
+        }
+        let definitions = self.code.definitions(self.quad, self.args[position]);
+        let narrowed = self.code.out.local();
+        for definition in definitions {
+            let filter = match self.declared_class(definition) {
+                Some(class) if class != world.well_known().object => Filter::Members(class),
+                _ => Filter::Any,
+            };
+            let value = self.code.defined(definition);
+            value.inspect(|&it| self.code.out.flow_through(it, filter, narrowed));
+        }
+        Some(narrowed)
+    }
+
+    fn declared_class(&self, definition: Definition) -> Option<Symbol> {
+        let (world, body) = (self.code.out.world, self.code.body);
+        match definition {
+            Definition::Param(position) => {
+                world.reference_params(body.method()).nth(position as usize)
+            }
+            Definition::Constant(_) => None,
+            Definition::Quad(id) => match body[id].op {
+                Op::Cast { class, .. } => Some(world.class_ref_name(class)),
+                Op::GetField { field, .. } | Op::GetStatic { field } => {
+                    world.field_ref_name(field).ty.class_name()
+                }
+                Op::Call { method, .. } => {
+                    world.prototype(world.method_ref_name(method).signature.ty).result?.class_name()
+                }
+                _ => None,
+            },
+        }
+    }
+
     /// The name tells how many values follow the coordinates; the last of them is stored.
     pub(super) fn raw_access(&mut self, is_var_handle: bool) -> Option<bool> {
         let world = self.code.out.world;
@@ -74,7 +114,7 @@ impl CallSite<'_, '_> {
             false => is_updater || name.contains("Object") || name.contains("Reference"),
         };
         let base = match moves_references.then_some(self.args.len() > 1 + values)? {
-            true => self.arg(1)?,
+            true => self.base(1)?,
             false => {
                 self.code.out.constant(Ty::Statics(world.class_symbol(world.host(self.code.class))))
             }

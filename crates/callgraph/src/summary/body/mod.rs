@@ -312,7 +312,7 @@ impl<'a> Translation<'a> {
         values
     }
 
-    fn defined(&mut self, definition: Definition) -> Option<Value> {
+    pub(crate) fn defined(&mut self, definition: Definition) -> Option<Value> {
         match definition {
             Definition::Param(position) => Some(self.param(position as usize)),
             Definition::Quad(id) => self.result(id),
