@@ -112,6 +112,8 @@ pub(crate) enum Filter {
     Instance(Symbol),
     /// The same, with the pool taken apart.
     Members(Symbol),
+    /// The same, without what only a missing supertype could make an instance.
+    Evident(Symbol),
     /// What a handler of this class may let pass.
     Except(Symbol),
 }
@@ -239,6 +241,12 @@ impl Filter {
         match self {
             Self::Any => true,
             Self::Except(name) => !extends(name),
+            Self::Evident(name) => {
+                ty != Ty::Pooled
+                    && (ty == Ty::Null
+                        || extends(name)
+                        || ty == Ty::AnyArray && world.is_array_name(name))
+            }
             Self::Members(name) => {
                 ty != Ty::Pooled && Self::Instance(name).admits(world, ty, standing)
             }

@@ -11,7 +11,7 @@ impl Selector {
     /// For a routine that takes the arguments of such a call.
     pub(super) fn builder(self, world: World) -> Builder {
         match self {
-            Self::Virtual(method) | Self::Evident(method) | Self::Hook(Hook::Call(method)) => {
+            Self::Virtual(method) | Self::Hook(Hook::Call(method)) => {
                 Builder::new(world, open_world::declared_arguments(world, method, true))
             }
             Self::Special(method) => Builder::new(world, world.reference_params(method)),
@@ -22,9 +22,7 @@ impl Selector {
     /// Only its instances select anything.
     pub(crate) fn receiver_class(self, world: World) -> Symbol {
         match self {
-            Self::Virtual(method) | Self::Evident(method) => {
-                world.class_ref_name(world.method_ref_name(method).class)
-            }
+            Self::Virtual(method) => world.class_ref_name(world.method_ref_name(method).class),
             Self::Special(method) => world.class_symbol(world.method_class(method)),
             Self::Hook(hook) => hook.receiver_class(world),
         }
@@ -33,7 +31,7 @@ impl Selector {
     /// Whether no edit of the user's code can change what it picks for the JDK's classes.
     pub(crate) fn is_of_jdk(self, world: World) -> bool {
         match self {
-            Self::Virtual(method) | Self::Evident(method) => is_from_jdk(world, method),
+            Self::Virtual(method) => is_from_jdk(world, method),
             Self::Special(_) | Self::Hook(_) => true,
         }
     }
@@ -43,18 +41,12 @@ impl Selector {
             Self::Hook(hook) => hook.select(world, ty),
             _ if ty == Ty::Pooled => Some(Routine::Model(Model::OnPool(self))),
             Self::Special(method) => Some(Routine::Method(method)),
-            Self::Virtual(method) => select_virtual(world, ty, method, false),
-            Self::Evident(method) => select_virtual(world, ty, method, true),
+            Self::Virtual(method) => select_virtual(world, ty, method),
         }
     }
 }
 
-fn select_virtual(
-    world: World,
-    ty: Ty,
-    method: MethodRef,
-    must_be_evident: bool,
-) -> Option<Routine> {
+fn select_virtual(world: World, ty: Ty, method: MethodRef) -> Option<Routine> {
     let class = world.lookup(ty.class_name(&world)?).ok();
     let found = class.and_then(|it| target_in(world, it, method));
     let is_whole = class.is_some_and(|it| world.ancestry_error(it).is_none());
@@ -66,19 +58,14 @@ fn select_virtual(
                 || found.is_some_and(|it| world.class(world.method_class(it)).superclass.is_some())
         }
     };
-    let is_guess = || {
-        let named = world.resolve_class(world.method_ref_name(method).class).ok();
-        class.zip(named).is_some_and(|(class, named)| !world.is_subtype(class, named))
-    };
     match ty {
         _ if is_certain => found.map(Routine::Method),
         Ty::Proxy(..) => Some(Routine::Hook(Hook::Call(method), ty)),
-        _ if is_from_jdk(world, method)
-            || is_of_object(world, method)
-            || must_be_evident && is_guess() =>
-        {
+        _ if is_from_jdk(world, method) || is_of_object(world, method) => {
             found.map(Routine::Method)
         }
+        // The site already counts as a call of missing code.
+        _ if world.resolve_method(method).is_err() => found.map(Routine::Method),
         _ if found.is_some() => Some(Routine::Hook(Hook::Call(method), ty)),
         _ => Some(Routine::Model(Model::UnknownCall(method, open_world::gap_of(world, ty)))),
     }
@@ -120,12 +107,9 @@ pub(super) fn call_on_pool(out: &mut Builder, selector: Selector) {
     let world = out.world;
     let mut args = out.params();
     args[0] = out.global(Global::PoolPart(selector.receiver_class(world)));
-    let (selector, signature) = match selector {
-        // Else one such class would leave nearly every call on the pool unresolved.
-        Selector::Virtual(method) | Selector::Evident(method) => {
-            (Selector::Evident(method), world.method_ref_name(method).signature)
-        }
-        Selector::Special(method) => (selector, world.signature(method)),
+    let signature = match selector {
+        Selector::Virtual(method) => world.method_ref_name(method).signature,
+        Selector::Special(method) => world.signature(method),
         Selector::Hook(_) => return out.call_named(selector.into(), &args, Some(Value::RETURNED)),
     };
     out.pool_parameters(true, |it| world.is_megamorphic(it));

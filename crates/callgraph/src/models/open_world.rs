@@ -146,7 +146,7 @@ fn hand_over(out: &mut Builder, objects: Value, declared: Symbol, to: Global) {
     if !out.world.setting.table.is_plain_data(declared) {
         let escaped = out.global(to);
         let is_any = declared == out.world.well_known().object;
-        let filter = if is_any { Filter::Instance(declared) } else { Filter::Members(declared) };
+        let filter = if is_any { Filter::Instance(declared) } else { Filter::Evident(declared) };
         out.flow_through(objects, filter, escaped);
         out.call(Model::CallBack, &[], None);
     }

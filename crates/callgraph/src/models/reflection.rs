@@ -65,9 +65,10 @@ pub(super) fn look_up(
 ) {
     let world = out.world;
     let class = known_class(world, mirror, party);
-    // All the members of one of the JDK's classes would be a guess, and a costly one.
+    // All the members of one of the JDK's classes, or of a large program's libraries, would be a guess, and a costly one.
     let class = class.filter(|&it| {
-        name.is_some() || face == Face::Constructor || world.party(it) == Party::User
+        let is_precise = world.party(it) == Party::User && !world.setting.budget.pools(world, it);
+        name.is_some() || face == Face::Constructor || is_precise
     });
     if class.is_none_or(|it| !members(world, it, face, name).is_empty()) {
         let name = name.filter(|_| class.is_some() || party == Party::User);

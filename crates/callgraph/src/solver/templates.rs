@@ -142,7 +142,7 @@ impl Solver {
                 self.constant(ty)
             }
             (_, Source::Global(global @ Global::PoolPart(class))) => {
-                let filter = self.types.filter(cx.world, Filter::Members(class));
+                let filter = self.types.filter(cx.world, Filter::Evident(class));
                 *self.globals.entry(global).or_insert(self.network.pool_part(filter, &self.types))
             }
             (_, Source::Global(global)) => *self

@@ -115,7 +115,7 @@ impl Types {
             self.filters.iter().for_each(|(&filter, &mask)| test(filter, mask));
         } else {
             self.negative.iter().for_each(|&(filter, mask)| test(filter, mask));
-            let of_class = |&it| [Filter::Instance(it), Filter::Members(it)];
+            let of_class = |&it| [Filter::Instance(it), Filter::Members(it), Filter::Evident(it)];
             for filter in standing.supertypes.iter().flat_map(of_class) {
                 self.filters.get(&filter).inspect(|&&mask| test(filter, mask));
             }
@@ -134,7 +134,7 @@ impl Types {
             let Info { ty, standing, .. } = &self.infos[id];
             mask.set(id, filter.admits(world, *ty, standing));
         };
-        if let Filter::Instance(name) | Filter::Members(name) = filter {
+        if let Filter::Instance(name) | Filter::Members(name) | Filter::Evident(name) = filter {
             let subtypes = self.by_supertype.get(&name).into_iter().flatten();
             subtypes.chain(&self.irregular).copied().for_each(test);
         } else {

@@ -136,7 +136,8 @@ pub(crate) enum Global {
     Uncaught,
     /// What collections hold: the elements of `Object[]`, and the places that [`widening`] picks.
     Pool,
-    /// The pool's instances of this class.
+    /// The pool's evident instances of this class. One class with a missing supertype would
+    /// otherwise leave nearly every call on the pool unresolved.
     PoolPart(Symbol),
     /// What missing code has been given.
     Escaped,
@@ -189,8 +190,6 @@ pub(crate) enum Callee {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Selector {
     Virtual(MethodRef),
-    /// The same, but a class that only a missing supertype can make a receiver must have the method.
-    Evident(MethodRef),
     /// This instance method, whatever the receiver's class.
     Special(MethodId),
     Hook(Hook),

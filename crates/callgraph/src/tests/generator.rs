@@ -35,7 +35,7 @@ impl Generator {
         if seed % 7 < 3 {
             let mut padding =
                 text::parse(&generator.program, LoaderId::APP, "class Padding {\n}").unwrap();
-            padding[0].class.is_application = seed % 7 == 0;
+            padding[0].class.is_application = seed.is_multiple_of(7);
             generator.program.put_classes(LoaderId::APP, padding);
         }
         generator

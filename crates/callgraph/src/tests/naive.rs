@@ -122,7 +122,7 @@ impl Naive<'_> {
         let given = match *set {
             Set::Own(..) => None,
             Set::Global(Global::PoolPart(class)) => {
-                let members = self.types(&Set::Global(Global::Pool), Filter::Members(class));
+                let members = self.types(&Set::Global(Global::Pool), Filter::Evident(class));
                 let passes = |it: &Ty| filter.admits(self.world, *it, &it.standing(self.world));
                 return members.into_iter().filter(passes).collect();
             }

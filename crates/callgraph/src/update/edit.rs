@@ -183,7 +183,10 @@ fn put_classes(program: &mut Program, loader: LoaderId, defs: Vec<ClassDef>, sco
 #[derive(PartialEq)]
 struct Declarations {
     class: ClassId,
-    header: (Flags, bool, bool, Option<Symbol>, Vec<Symbol>, Option<Vec<Symbol>>),
+    /// With whether it is the application's, and a record.
+    flags: (Flags, bool, bool),
+    supertypes: (Option<Symbol>, Vec<Symbol>),
+    permitted_subclasses: Option<Vec<Symbol>>,
     fields: Vec<(FieldId, Flags, bool)>,
     methods: Vec<(Signature, Flags)>,
 }
@@ -197,14 +200,9 @@ fn declarations(program: &Program, host: ClassId) -> Vec<Declarations> {
         let method = |&id| (program.signature(id), program.method(id).flags);
         Declarations {
             class,
-            header: (
-                it.flags,
-                it.is_application,
-                is_record,
-                it.superclass,
-                it.interfaces.clone(),
-                it.permitted_subclasses.clone(),
-            ),
+            flags: (it.flags, it.is_application, is_record),
+            supertypes: (it.superclass, it.interfaces.clone()),
+            permitted_subclasses: it.permitted_subclasses.clone(),
             fields: program.fields(class).iter().map(field).collect(),
             methods: program.methods(class).iter().map(method).collect(),
         }

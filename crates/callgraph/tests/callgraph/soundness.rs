@@ -25,7 +25,7 @@ fn classes() -> PathBuf {
 
 #[test]
 fn all_three_algorithms_find_what_java_runs_and_they_nest() {
-    let printed = java(&classes(), "Indirect", &["Computed"]).stdout;
+    let printed = java(classes(), "Indirect", &["Computed"]).stdout;
     let executed: BTreeSet<_> =
         printed.lines().filter(|it| !it.is_empty()).map(String::from).collect();
     assert!(executed.len() >= 38, "{executed:?}");
