@@ -163,11 +163,15 @@ impl Application {
         Ok(Job { name: self.name.to_owned(), class_path, main: self.main.to_owned(), args })
     }
 
-    /// Its default call graph, built in this process.
-    pub(crate) fn project(&self) -> Result<Project> {
+    /// Its template call graph, built in this process.
+    pub(crate) fn project(&self, reflection: bool) -> Result<Project> {
         let loaded = sources(self.job()?.class_path.remove(0)).load()?;
         let roots = Roots { main_classes: vec![self.main.to_owned()], ..Roots::default() };
-        Ok(Project::new(loaded, GraphRequest { roots, ..GraphRequest::default() }, &|_| {})?)
+        Ok(Project::new(
+            loaded,
+            GraphRequest { roots, reflection, ..GraphRequest::default() },
+            &|_| {},
+        )?)
     }
 }
 

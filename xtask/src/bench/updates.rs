@@ -33,7 +33,7 @@ pub(super) fn measure(args: &Args) -> Result<()> {
     let edits = if args.small { FEW_EDITS } else { EDITS };
     for application in MEASURED.iter().filter(|it| args.filter.keeps(it.name)) {
         let (build, idle) = (build_time(args, application)?, ALLOCATOR.allocated());
-        let mut project = application.project()?;
+        let mut project = application.project(true)?;
         let before = ALLOCATOR.allocated() - idle;
         let [deletions, additions] = edit_and_undo(&mut project, edits)?;
         let after = ALLOCATOR.allocated() - idle;

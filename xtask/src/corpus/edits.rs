@@ -1,6 +1,7 @@
 //! After random edits of real applications, and after new releases, a graph equals a fresh build.
 
 use std::collections::HashSet;
+use std::num::NonZero;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -36,14 +37,23 @@ const RELEASES: [(&str, [&str; 3]); 2] = [
     ),
 ];
 
-/// Fails at the first difference. A fresh graph is built after each `stride` edits, and after
-/// each that is the slowest so far.
-pub(super) fn check(stride: usize, filter: &Filter) -> Result<()> {
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct Settings {
+    /// Compare with a fresh call graph after each N random edits, and each that is the slowest so far
+    #[arg(long, value_name = "N", default_value = "50")]
+    stride: NonZero<usize>,
+    /// Make the random edits with reflection off, which takes a third of the time
+    #[arg(long)]
+    without_reflection: bool,
+}
+
+/// Fails at the first difference.
+pub(super) fn check(settings: Settings, filter: &Filter) -> Result<()> {
     let headings =
         ["program", "steps", "comparisons", "edges changed", "solved afresh", "slowest / rebuild"];
     let mut table = Table::new("Updates that equal a fresh build", &headings);
     for application in MEASURED.iter().filter(|it| filter.keeps(it.name)) {
-        table.row(edit_at_random(application, stride)?.row(application.name));
+        table.row(edit_at_random(application, settings)?.row(application.name));
     }
     for (name, releases) in RELEASES.iter().filter(|it| filter.keeps(it.0)) {
         table.row(follow_releases(releases)?.row(name));
@@ -52,8 +62,9 @@ pub(super) fn check(stride: usize, filter: &Filter) -> Result<()> {
     Ok(())
 }
 
-fn edit_at_random(application: &Application, stride: usize) -> Result<Tally> {
-    let mut project = application.project()?;
+fn edit_at_random(application: &Application, settings: Settings) -> Result<Tally> {
+    let (mut project, stride) =
+        (application.project(!settings.without_reflection)?, settings.stride.get());
     let (mut tally, mut edits) = (Tally::new(&project), RandomEdits::new(&project, SEED));
     while tally.steps < EDITS {
         let Some(edit) = edits.next(&project) else { continue };
@@ -69,6 +80,7 @@ fn edit_at_random(application: &Application, stride: usize) -> Result<Tally> {
             tally.note_rebuild(start);
             ensure!(tally.edges == fresh.edges().collect(), "step {}: other edges", tally.steps);
             tally.compare(&project, &fresh, project.program())?;
+            eprintln!("  {}: equal after {} edits", application.name, tally.steps);
         }
     }
     Ok(tally)

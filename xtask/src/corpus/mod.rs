@@ -5,7 +5,6 @@ mod lift;
 mod random_edits;
 mod run;
 
-use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -21,9 +20,8 @@ pub(crate) struct Args {
     /// Also lift this JDK, beside the installed one
     #[arg(long, value_name = "DIR")]
     jdk: Vec<PathBuf>,
-    /// Compare with a fresh call graph after each N random edits
-    #[arg(long, value_name = "N", default_value = "20")]
-    stride: NonZero<usize>,
+    #[command(flatten)]
+    edits: edits::Settings,
     #[command(flatten)]
     filter: Filter,
 }
@@ -46,7 +44,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         match section {
             Section::Lift => lift::check(&args.jdk, &args.filter)?,
             Section::Run => run::check(MEASURED.iter().chain(&LANGUAGES), &args.filter)?,
-            Section::Edits => edits::check(args.stride.get(), &args.filter)?,
+            Section::Edits => edits::check(args.edits, &args.filter)?,
             Section::Further => run::check(&FURTHER, &args.filter)?,
         }
     }
