@@ -38,11 +38,11 @@ impl Default for GraphRequest {
 /// ```
 /// use quadra_pipeline::{GraphRequest, MethodPattern, Project, Sources};
 ///
-/// let inputs = vec!["../../testdata/quads/countdown.quads".into()];
+/// let inputs = vec![quadra_testkit::program("SkipList").classes()];
 /// let loaded = Sources { inputs, ..Sources::default() }.load()?;
 /// let project = Project::new(loaded, GraphRequest::default(), &|_| {})?;
-/// let println = project.find(&MethodPattern::new("PrintStream.println(int)"))?;
-/// let chain = project.graph.path(project.program(), &println).expect("main prints");
+/// let target = project.find(&MethodPattern::new("Random.nextBoolean"))?;
+/// let chain = project.graph.path(project.program(), &target).expect("it is reachable");
 /// assert_eq!(project.program().method_name(chain.hops[0].caller), "main");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
