@@ -69,6 +69,10 @@ public class Indirect {
         void restored() { hit(); }
     }
 
+    static class Cell { Celled celled = new Celled(); }
+    static class Celled { void celled() { hit(); } }
+    static class Counted { public static int n = 1; static { hit(); } }
+
     static class NeverMade implements Runnable { public void run() { hit(); } }
     static class NeverRun implements Runnable { public void run() { hit(); } }
     static void neverCalled() { hit(); }
@@ -122,6 +126,9 @@ public class Indirect {
         copies[0].copied();
         Arrays.copyOf(new Grown[] {new Grown()}, 2)[0].grown();
         new ArrayList<>(List.of(new Listed())).toArray(new Listed[0])[0].listed();
+        Cell[][] grid = (Cell[][]) Array.newInstance(Cell.class, 1, 1);
+        grid[0][0] = new Cell();
+        grid[0][0].celled.celled();
         new Cloned().copy().cloned();
         Map<String, Mapped> map = new ConcurrentHashMap<>();
         map.put("", new Mapped());
@@ -147,6 +154,7 @@ public class Indirect {
 
     static void reflection(String[] args) throws Throwable {
         Class.forName("Indirect$Named");
+        Counted.class.getField("n").getInt(null);
         Class<?> named = Class.forName("Indirect$ByName");
         named.getMethod("invoked").invoke(named.getConstructor().newInstance());
         Object object = new ByObject();

@@ -43,7 +43,7 @@ pub struct Update {
     /// How many classes were added, removed, or have other bytes.
     pub classes: usize,
     /// The methods whose quads or flags differ. Lines, offsets and variable names do not count. The
-    /// constructors and initializer of a class with other supertypes or constants do.
+    /// constructors and initializer of a class with other supertypes or fields do.
     pub changed: Vec<MethodId>,
     /// The methods that are new.
     pub added: Vec<MethodId>,

@@ -48,7 +48,7 @@ pub(super) fn meanings(program: &Program, hosts: &[ClassId]) -> FxHashMap<Method
             let constants = program
                 .fields(class)
                 .iter()
-                .filter_map(|&it| Some((it, program.field(it).constant?)));
+                .map(|&it| (it, program.field(it).flags.bits(), program.field(it).constant));
             let constants = constants.map(hash).fold(0, u64::wrapping_add);
             (program.class(class).superclass, &program.class(class).interfaces, constants)
         });

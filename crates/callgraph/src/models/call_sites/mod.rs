@@ -36,6 +36,13 @@ pub(crate) fn follows_reflection(code: &Translation, quad: QuadId, operand: Oper
     let (world, body) = (code.out.world, code.body);
     let is_reflective = |id: QuadId| {
         let Op::Call { method, .. } = body[id].op else { return false };
+        // The XML factories leave their reflection to a helper.
+        if world
+            .text(world.class_ref_name(world.method_ref_name(method).class))
+            .ends_with("FactoryFinder")
+        {
+            return true;
+        }
         let model = world
             .resolve_method(method)
             .ok()
@@ -140,7 +147,10 @@ impl<'a> CallSite<'_, 'a> {
                     None => self.code.out.flow(source, to),
                 }
             }
-            AtCall::NewArray if self.arg(1).is_some() => self.give(Ty::AnyArray),
+            AtCall::NewArray if self.arg(1).is_some() => {
+                self.give(Ty::AnyArray);
+                self.code.out.store(to, Part::Element, to);
+            }
             AtCall::NewArray => self.new_array(*self.args.first()?, true),
             AtCall::ArrayGet => {
                 let array = self.array(0)?;

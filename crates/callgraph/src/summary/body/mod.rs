@@ -128,9 +128,7 @@ impl<'a> Translation<'a> {
             }
             Op::LoadConstant { .. } => _ = self.result(id),
             Op::Return { value: Some(value) } if self.body.kind(value) == Kind::Ref => {
-                self.values(id, value)
-                    .into_iter()
-                    .for_each(|it| self.out.flow(it, Value::RETURNED));
+                self.give_back(id, value);
             }
             Op::Throw { exception } => self.throw(id, exception),
             // With no uses to follow, CHA and RTA meet a constant only here.
@@ -139,6 +137,36 @@ impl<'a> Translation<'a> {
             }
             _ => op.heap_access().into_iter().for_each(|it| self.access(id, it.place, it.stored)),
         }
+    }
+
+    fn give_back(&mut self, id: QuadId, operand: Operand) {
+        let declared = self.world.result_type(self.body.method()).and_then(Type::class_name);
+        match declared.filter(|_| self.is_element(id, operand)) {
+            Some(class) => {
+                let from = self.value(id, operand);
+                self.out.flow_through(from, Filter::Instance(class), Value::RETURNED);
+            }
+            None => self
+                .values(id, operand)
+                .into_iter()
+                .for_each(|it| self.out.flow(it, Value::RETURNED)),
+        }
+    }
+
+    /// An element of an array whose class was computed is the pool, and no cast takes that apart.
+    fn is_element(&self, id: QuadId, operand: Operand) -> bool {
+        let is_load = |it: &Definition| matches!(*it, Definition::Quad(id) if matches!(self.body[id].op, Op::ArrayLoad { .. }));
+        self.out.follows_values && self.definitions(id, operand).iter().any(is_load)
+    }
+
+    fn base(&mut self, id: QuadId, operand: Operand, part: Part) -> Value {
+        let objects = self.value(id, operand);
+        if !self.is_element(id, operand) || self.world.setting.budget.is_coarse() {
+            return objects;
+        }
+        let members = self.out.local();
+        self.out.flow_through(objects, part.bases(self.world), members);
+        members
     }
 
     fn initialize(&mut self, class: ClassId) {
@@ -173,11 +201,11 @@ impl<'a> Translation<'a> {
         };
         if let Some(stored) = stored {
             if stored != Operand::NULL {
-                let (base, from) = (self.value(id, base), self.value(id, stored));
+                let (base, from) = (self.base(id, base, part), self.value(id, stored));
                 self.out.store(base, part, from);
             }
         } else if let Some(to) = self.open_result(id) {
-            let base = self.value(id, base);
+            let base = self.base(id, base, part);
             self.out.load(base, part, to);
         }
     }
