@@ -13,9 +13,9 @@ use crate::applications::{Application, MEASURED};
 use crate::table::{Table, count, percent};
 use crate::{ALLOCATOR, quadra};
 
-/// Each is a deletion, and then the same call added again.
-const EDITS: usize = 10_000;
-const FEW_EDITS: usize = 1_000;
+/// How many calls of each measured application are deleted, and added again. The larger graphs get
+/// fewer, since each deletion that makes the solver start over takes seconds.
+const EDITS: [usize; MEASURED.len()] = [10_000, 400, 400];
 const SEED: u64 = 1;
 
 /// One update, with the making of its difference.
@@ -30,8 +30,9 @@ pub(super) fn measure(args: &Args) -> Result<()> {
     let mut times = Table::new("Updates, in ms and as a share of a full build", &headings);
     let headings = ["application", "full build", "edits undone", "heap before", "after", "growth"];
     let mut memory = Table::new("Memory in use after edits that are undone", &headings);
-    let edits = if args.small { FEW_EDITS } else { EDITS };
-    for application in MEASURED.iter().filter(|it| args.filter.keeps(it.name)) {
+    for (application, edits) in MEASURED.iter().zip(EDITS).filter(|it| args.filter.keeps(it.0.name))
+    {
+        let edits = if args.small { edits / 4 } else { edits };
         let (build, idle) = (build_time(args, application)?, ALLOCATOR.allocated());
         let mut project = application.project(true)?;
         let before = ALLOCATOR.allocated() - idle;
