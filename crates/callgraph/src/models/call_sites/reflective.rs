@@ -30,6 +30,13 @@ impl CallSite<'_, '_> {
                 let class = self.named(1)?;
                 self.hook(Hook::Allocate, &[class]);
             }
+            Reflective::Bind if party == Party::Jdk => return None,
+            Reflective::Bind => {
+                let receiver = self.arg(1)?;
+                self.code.out.flow_to_global(receiver, Global::ReflectiveArguments);
+                let any_class = self.code.out.constant(Ty::Object(world.well_known().class));
+                self.look_up_in(Face::Handle, any_class, Some(2));
+            }
             Reflective::Member(face) => {
                 self.look_up(face, 0, (face != Face::Constructor).then_some(1))?
             }
@@ -151,13 +158,16 @@ impl CallSite<'_, '_> {
     }
 
     fn look_up(&mut self, face: Face, class: usize, name: Option<usize>) -> Option<()> {
-        let (world, party, class) = (self.code.out.world, self.code.party, self.named(class)?);
+        self.named(class).map(|class| self.look_up_in(face, class, name))
+    }
+
+    fn look_up_in(&mut self, face: Face, class: Value, name: Option<usize>) {
+        let (world, party) = (self.code.out.world, self.code.party);
         let strings = name.and_then(|it| self.strings(*self.args.get(it)?));
         let symbol = |it| Some(world.symbol(&String::from_utf16_lossy(world.string_units(it))));
         for name in strings.map_or(vec![None], |it| it.into_iter().map(symbol).collect()) {
             self.hook(Hook::Lookup(face, name, party), &[class]);
         }
-        Some(())
     }
 
     fn is_empty_array(&self, operand: Operand) -> bool {
