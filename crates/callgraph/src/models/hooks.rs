@@ -49,6 +49,8 @@ pub(crate) enum Hook {
     UseOwn(Face, Symbol),
     /// Gives the handle of a member.
     Unreflect(Face),
+    /// Initializes a class, or a field's, and lets variable handles reach its static fields.
+    OpenStatics(Option<Face>),
     /// Runs an enum class's `values`.
     EnumValues,
     /// Makes the providers of a service.
@@ -67,12 +69,14 @@ impl Hook {
             Self::EscapeOwn | Self::RawLoad | Self::RawStore | Self::UseOwn(..) => names.object,
             Self::ForName { .. } | Self::ConstructAs(..) => names.string,
             Self::Use(Face::Handle, _) => names.method_handle,
-            Self::Construct { by: Some(face), .. } | Self::Use(face, _) | Self::Unreflect(face) => {
-                world.symbol(face.class_name())
-            }
+            Self::Construct { by: Some(face), .. }
+            | Self::OpenStatics(Some(face))
+            | Self::Use(face, _)
+            | Self::Unreflect(face) => world.symbol(face.class_name()),
             Self::Lookup(..)
             | Self::Construct { by: None, .. }
             | Self::Allocate
+            | Self::OpenStatics(None)
             | Self::EnumValues
             | Self::LoadService(_) => names.class,
             Self::Write | Self::Read => names.serializable,
@@ -185,6 +189,7 @@ impl Hook {
             Self::Use(_, party) => reflection::use_member(out, ty, party),
             Self::UseOwn(face, name) => reflection::use_own(out, ty, face, name),
             Self::Unreflect(_) => reflection::unreflect(out, ty),
+            Self::OpenStatics(_) => reflection::open_statics(out, ty),
             Self::EnumValues => reflection::enum_values(out, ty),
             Self::LoadService(party) => reflection::load_service(out, ty, party),
             Self::Write => serialization::write(out, ty),

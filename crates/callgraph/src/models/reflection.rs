@@ -56,6 +56,15 @@ pub(super) fn for_name(out: &mut Builder, name: Ty, initializes: bool, party: Pa
     give(out, Ty::Mirror(world.class_symbol(class), party));
 }
 
+pub(super) fn open_statics(out: &mut Builder, ty: Ty) {
+    let Some(class) = known_class(out.world, ty, Party::User) else {
+        return out.call(Model::Gap(Gap::Reflection), &[], None);
+    };
+    out.initialize(class);
+    let statics = out.constant(Ty::Statics(out.world.class_symbol(class)));
+    out.flow_to_global(statics, Global::Statics);
+}
+
 pub(super) fn look_up(
     out: &mut Builder,
     mirror: Ty,
@@ -214,14 +223,15 @@ fn use_members(
     receiver: Value,
     arguments: Value,
 ) {
-    let world = out.world;
+    let (world, all) = (out.world, members(out.world, class, face, name));
+    let arguments = if face == Face::Handle { collected(out, &all, arguments) } else { arguments };
     if name == Some(world.well_known().init) {
         return instantiate(out, class, Some(arguments));
     }
     let (receiver, results) = (out.narrow(receiver, world.class_symbol(class)), out.local());
     let given = out.widened(results);
     out.flow(given, Value::RETURNED);
-    for found in members(world, class, face, name) {
+    for found in all {
         let (owner, flags, result) = match found {
             Found::Method(it) => {
                 (world.method_class(it), world.method(it).flags, world.result_type(it))
@@ -254,6 +264,23 @@ fn use_members(
             out.call(Model::Made(boxed), &[], Some(results));
         }
     }
+}
+
+/// A handle's arguments, and the arrays that it may collect them in for a last parameter.
+fn collected(out: &mut Builder, members: &[Found], arguments: Value) -> Value {
+    let (world, mut all) = (out.world, vec![arguments]);
+    for member in members {
+        if let Found::Method(method) = *member
+            && let Some(&Type::Object(last)) =
+                world.prototype(world.signature(method).ty).params.last()
+            && world.element_name(last).is_some()
+        {
+            let array = out.instantiate(Ty::Object(last));
+            out.store(array, Part::Element, arguments);
+            all.push(array);
+        }
+    }
+    if all.len() == 1 { arguments } else { out.union(all) }
 }
 
 fn box_of(world: World, ty: Type) -> Option<Symbol> {

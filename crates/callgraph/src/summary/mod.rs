@@ -149,6 +149,8 @@ pub(crate) enum Global {
     Handlers(MethodId),
     /// The names of classes among the constants of the JDK's reachable code.
     JdkNames,
+    /// The classes of whose static fields the user's code has handles.
+    Statics,
     Providers,
     Serialized,
     Deserialized,

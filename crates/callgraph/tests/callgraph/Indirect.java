@@ -81,11 +81,31 @@ public class Indirect {
         return Class.forName(name).getDeclaredConstructor().newInstance();
     }
 
+    static class Ensured { static { hit(); } }
+    static class Far { void far() { hit(); } }
+    static class Distant { static Far far; }
+    static class Counter { static int n; static { hit(); } }
+    static class Collected { void collected() { hit(); } }
+    static void collect(Collected... all) { all[0].collected(); }
+    public interface Defaulted { default void defaulted() { hit(); } }
+
+    static void handles() throws Throwable {
+        MethodHandles.Lookup lookup = MethodHandles.lookup();
+        lookup.ensureInitialized(Ensured.class);
+        lookup.findStaticVarHandle(Distant.class, "far", Far.class).set(new Far());
+        Distant.far.far();
+        lookup.findStaticVarHandle(Counter.class, "n", int.class).get();
+        lookup.findStatic(Indirect.class, "collect", MethodType.methodType(void.class, Collected[].class)).invoke(new Collected());
+        Class<?>[] interfaces = {Defaulted.class};
+        ((Defaulted) Proxy.newProxyInstance(Indirect.class.getClassLoader(), interfaces, (proxy, method, args) -> InvocationHandler.invokeDefault(proxy, method, args))).defaulted();
+    }
+
     public static void main(String[] args) throws Throwable {
         language();
         threads();
         heap();
         reflection(args);
+        handles();
         new NeverRun();
         throw new Uncaught();
     }

@@ -28,7 +28,7 @@ fn all_three_algorithms_find_what_java_runs_and_they_nest() {
     let printed = java(classes(), "Indirect", &["Computed"]).stdout;
     let executed: BTreeSet<_> =
         printed.lines().filter(|it| !it.is_empty()).map(String::from).collect();
-    assert!(executed.len() >= 38, "{executed:?}");
+    assert!(executed.len() >= 43, "{executed:?}");
 
     let program = load(&classes());
     let [cha, rta, cpa] = Algorithm::ALL.map(|it| build(&program, "Indirect.main", it));
@@ -150,5 +150,32 @@ fn roots_and_missing_code_are_open() {
         let graph = build(&program, "Main.user", algorithm);
         assert!(graph.gaps().contains(&Gap::MissingClass(program.symbol("Main$Gone"))));
         assert_eq!(calls(&program, &graph, "Main.user", "run"), ["Main$Given.run"]);
+    }
+}
+
+/// Apart from the rest, since each would make the coarser graphs hold every method.
+#[test]
+fn the_jdk_calls_back_through_its_factories_and_wrappers() {
+    let source = r#"import java.lang.invoke.*;
+    public class Sax extends org.xml.sax.helpers.DefaultHandler {
+        public void startDocument() { System.out.print("started"); }
+        static void wrapped() { System.out.print(" wrapped"); }
+        static void parse() throws Exception {
+            var text = new java.io.ByteArrayInputStream("<a/>".getBytes());
+            javax.xml.parsers.SAXParserFactory.newInstance().newSAXParser().parse(text, new Sax());
+        }
+        static void wrap() throws Exception {
+            var handle = MethodHandles.lookup().findStatic(Sax.class, "wrapped", MethodType.methodType(void.class));
+            MethodHandleProxies.asInterfaceInstance(Runnable.class, handle).run();
+        }
+        public static void main(String[] args) throws Exception { parse(); wrap(); } }"#;
+    let classes = compile_class("Sax", source);
+    assert_eq!(java(&classes, "Sax", &[]).stdout, "started wrapped");
+    let program = load(&classes);
+    for (root, reached) in [("Sax.parse", "Sax.startDocument"), ("Sax.wrap", "Sax.wrapped")] {
+        assert!(
+            build(&program, root, Algorithm::Cpa).contains(method(&program, reached)),
+            "{root}"
+        );
     }
 }

@@ -4,8 +4,8 @@ use quadra_ir::{Loadable, Op, Operand, QuadId, Symbol, Type};
 
 use super::CallSite;
 use crate::models::Hook;
-use crate::summary::{Definition, Part, Value};
-use crate::ty::{Filter, Ty};
+use crate::summary::{Definition, Global, Part, Value};
+use crate::ty::{Filter, Party, Ty};
 
 impl CallSite<'_, '_> {
     pub(super) fn copy_elements(&mut self, source: Value, target: Value) {
@@ -116,7 +116,10 @@ impl CallSite<'_, '_> {
         let base = match moves_references.then_some(self.args.len() > 1 + values)? {
             true => self.base(1)?,
             false => {
-                self.code.out.constant(Ty::Statics(world.class_symbol(world.host(self.code.class))))
+                let (class, out) = (world.host(self.code.class), &mut self.code.out);
+                let own = out.constant(Ty::Statics(world.class_symbol(class)));
+                let opened = (self.code.party == Party::User).then(|| out.global(Global::Statics));
+                opened.map_or(own, |opened| out.union([own, opened]))
             }
         };
         if let Some(value) = self.arg(self.args.len() - 1).filter(|_| values > 0) {

@@ -164,6 +164,14 @@ impl<'a> CallSite<'_, 'a> {
             AtCall::StaticBase => {
                 self.give(Ty::Statics(world.class_symbol(world.host(self.code.class))))
             }
+            AtCall::OpenStatics if self.code.party == Party::Jdk => return None,
+            AtCall::OpenStatics => {
+                let subject = self.named(1)?;
+                let face =
+                    (self.position_of(world.well_known().class).is_none()).then_some(Face::Field);
+                self.code.out.call(Hook::OpenStatics(face), &[subject], None);
+                return Some(false);
+            }
             AtCall::EnumConstants => {
                 let class = self.arg(0)?;
                 let out = &mut self.code.out;

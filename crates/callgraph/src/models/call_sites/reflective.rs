@@ -91,6 +91,27 @@ impl CallSite<'_, '_> {
                     out.result_of(Hook::Use(Face::Handle, party), &[handle, merged, merged]);
                 self.convert(result);
             }
+            Reflective::WrapHandle | Reflective::InvokeDefault if party == Party::Jdk => {
+                return None;
+            }
+            Reflective::WrapHandle => {
+                // Whoever gets the wrapper may call it with anything.
+                let (handle, object) = (self.arg(1)?, world.well_known().object);
+                let anything = self.code.out.existing(object);
+                self.code.out.call(
+                    Hook::Use(Face::Handle, party),
+                    &[handle, anything, anything],
+                    None,
+                );
+                let interfaces = self.class_literals(self.args[0]).unwrap_or(vec![object]);
+                interfaces.into_iter().for_each(|it| self.give(Ty::Unknown(it)));
+            }
+            Reflective::InvokeDefault => {
+                // Like a handle from `findSpecial`, it runs the method itself.
+                let (proxy, method, merged) = (self.arg(0)?, self.arg(1)?, self.merged_elements(2));
+                let handle = self.code.out.result_of(Hook::Unreflect(Face::Method), &[method]);
+                self.hook(Hook::Use(Face::Handle, party), &[handle, proxy, merged]);
+            }
             Reflective::NewProxy => self.new_proxy()?,
             Reflective::LoadService => {
                 let service = self.named(self.position_of(world.well_known().class)?)?;
@@ -120,7 +141,7 @@ impl CallSite<'_, '_> {
     }
 
     /// The position of the first argument that is declared as `class`.
-    fn position_of(&self, class: Symbol) -> Option<usize> {
+    pub(super) fn position_of(&self, class: Symbol) -> Option<usize> {
         let world = self.code.out.world;
         let params = &world.prototype(world.signature(self.callee).ty).params;
         let position = params.iter().position(|&it| it == Type::Object(class))?;
@@ -134,9 +155,20 @@ impl CallSite<'_, '_> {
         self.code.definitions(self.quad, operand).into_iter().map(string).collect()
     }
 
+    /// The classes that `operand` may be, if all are literals.
+    fn class_literals(&self, operand: Operand) -> Option<Vec<Symbol>> {
+        let literal = |(_, op): (_, &Op)| match *op {
+            Op::LoadConstant { constant: Loadable::Class(it) } => {
+                Some(self.code.out.world.class_ref_name(it))
+            }
+            _ => None,
+        };
+        self.makers(self.quad, operand)?.into_iter().map(literal).collect()
+    }
+
     /// An argument that is a class or its name. Constants count even in the JDK, which otherwise
     /// does not tell them apart.
-    fn named(&mut self, position: usize) -> Option<Value> {
+    pub(super) fn named(&mut self, position: usize) -> Option<Value> {
         let (world, party, operand) =
             (self.code.out.world, self.code.party, *self.args.get(position)?);
         let names = self.strings(operand).map(|strings| {
@@ -145,13 +177,8 @@ impl CallSite<'_, '_> {
                 .filter_map(|it| Some(Ty::Name(class_named(world, it, party)?, party)))
                 .collect()
         });
-        let literal = |(_, op): (_, &Op)| match *op {
-            Op::LoadConstant { constant: Loadable::Class(it) } => {
-                Some(Ty::Mirror(world.class_ref_name(it), party))
-            }
-            _ => None,
-        };
-        let literals = || self.makers(self.quad, operand)?.into_iter().map(literal).collect();
+        let mirror = |class| Ty::Mirror(class, party);
+        let literals = || Some(self.class_literals(operand)?.into_iter().map(mirror).collect());
         let Some::<Vec<_>>(types) = names.or_else(literals) else { return self.arg(position) };
         let values: Vec<_> = types.into_iter().map(|it| self.code.out.constant(it)).collect();
         Some(if let [only] = values[..] { only } else { self.code.out.union(values) })
