@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::Args;
 use quadra_callgraph::Edge;
 use quadra_ir::MethodId;
@@ -67,7 +67,7 @@ impl Neighbours {
         let analysis = graph.analyse(session, &inputs.inputs)?;
         let (project, mut answers) = (&analysis.project, Vec::new());
         let asked = Asked { project, direction, wanted: graph.wanted(project)? };
-        for method in project.find(pattern)? {
+        for method in subjects(project, pattern)? {
             match self.templates && project.graph.contains(method) {
                 true => answers.extend(asked.about_templates(method)),
                 false => answers.push(asked.about_method(method)),
@@ -171,7 +171,7 @@ impl Path {
         let Question { pattern, inputs, format, graph } = &self.question;
         let analysis = graph.analyse(session, &inputs.inputs)?;
         let (project, program) = (&analysis.project, analysis.project.program());
-        let (mut targets, wanted) = (project.find(pattern)?, graph.wanted(project)?);
+        let (mut targets, wanted) = (subjects(project, pattern)?, graph.wanted(project)?);
         targets.retain(|&it| wanted.has(it));
         let found = project.graph.path(program, &targets);
         if let Some(chain) = &found {
@@ -251,4 +251,9 @@ impl Unreachable {
         self.graph.finish(session, analysis)?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// The methods that a question is about. A forgotten library is as likely as a wrong name.
+fn subjects(project: &Project, pattern: &MethodPattern) -> Result<Vec<MethodId>> {
+    project.find(pattern).map_err(|error| anyhow!("{error} (for a library, add its jar with -cp)"))
 }
