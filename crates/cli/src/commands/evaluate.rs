@@ -9,7 +9,7 @@ use quadra_pipeline::evaluate::{Study, StudyOptions, Workload};
 use quadra_pipeline::{GraphRequest, Project};
 use serde::Serialize;
 
-use super::call_graph::{RootArgs, report_roots};
+use super::call_graph::{Format, RootArgs, report_roots};
 use crate::args::{Common, Inputs, Report};
 use crate::output::{Sink, evaluation, write_json};
 use crate::session::{Session, abandon};
@@ -52,13 +52,6 @@ enum Subject {
     Aliases,
     /// The five call resolution analyses and the template call graph, by calls resolved
     Calls,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    None,
 }
 
 impl Evaluate {
