@@ -69,18 +69,16 @@ impl Lift {
         let reason = |quad| {
             reasons.binary_search_by_key(&quad, |it| it.0).ok().map(|index| &*reasons[index].1)
         };
-        let line = |quad, with_origin: bool| {
-            let mut line = printer.line(quad);
-            line.extend(with_origin.then(|| format!("  {}", printer.origin(quad))));
-            line.extend(reason(quad).into_iter().flat_map(|reason| ["  // ", reason]));
-            line
+        let write_line = |quad, with_origin: bool, out: &mut String| {
+            printer.write_line(quad, with_origin, out);
+            out.extend(reason(quad).into_iter().flat_map(|reason| ["  // ", reason]));
         };
         match self.format {
             Format::None => Part::Nothing,
             Format::Text => {
                 // An inlined quad has the access of the method that it came from, so its origin is part of its meaning.
                 let with_origins = self.origins || body.frames().len() > 1;
-                Part::Text(printer.body_with(|quad, out| *out += &line(quad, with_origins)))
+                Part::Text(printer.body_with(|quad, out| write_line(quad, with_origins, out)))
             }
             Format::Json => {
                 let explained =
@@ -89,7 +87,11 @@ impl Lift {
             }
             Format::Dot | Format::Svg => {
                 let mut picture = Picture::default();
-                add_blocks(&mut picture, program, (body, &printer), |quad| line(quad, false));
+                add_blocks(&mut picture, program, (body, &printer), |quad| {
+                    let mut line = String::new();
+                    write_line(quad, false, &mut line);
+                    line
+                });
                 Part::Picture(picture)
             }
         }

@@ -5,17 +5,17 @@ use std::fmt::Write;
 
 /// `text` with the characters that a terminal would act on written as `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    escape(text, is_invisible)
+    escape(text, &const { special_bytes(b"") }, is_invisible)
 }
 
 /// A class or member name as one word of the text form.
 pub(super) fn name(text: &str) -> Cow<'_, str> {
-    escape(text, |c| ends_word(c) || matches!(c, '\\' | '(' | ':' | '.' | '`' | '"' | '{'))
+    escape(text, &const { special_bytes(b" ,]\\(:.`\"{") }, ends_word)
 }
 
 /// A descriptor as the rest of a word.
 pub(super) fn descriptor(text: &str) -> Cow<'_, str> {
-    escape(text, |c| ends_word(c) || c == '\\')
+    escape(text, &const { special_bytes(b" ,]\\") }, ends_word)
 }
 
 pub(super) fn ends_word(c: char) -> bool {
@@ -23,8 +23,8 @@ pub(super) fn ends_word(c: char) -> bool {
 }
 
 /// A string constant, in quotes.
-pub(super) fn string(units: &[u16]) -> String {
-    let mut out = String::from('"');
+pub(super) fn string(units: &[u16], out: &mut String) {
+    out.push('"');
     for decoded in char::decode_utf16(units.iter().copied()) {
         match decoded {
             Ok('\n') => out.push_str("\\n"),
@@ -35,7 +35,7 @@ pub(super) fn string(units: &[u16]) -> String {
             Err(lone) => _ = write!(out, "\\u{{{:x}}}", lone.unpaired_surrogate()),
         }
     }
-    out + "\""
+    out.push('"');
 }
 
 /// The code units that `text` stands for; `None` if an escape is malformed.
@@ -70,10 +70,26 @@ fn is_invisible(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
-fn escape(text: &str, is_special: impl Fn(char) -> bool) -> Cow<'_, str> {
-    if !text.contains(&is_special) {
+/// Marks the bytes of `ascii`, the controls, and all that are not ASCII.
+const fn special_bytes(mut ascii: &[u8]) -> [bool; 256] {
+    let (mut table, mut byte) = ([true; 256], b' ');
+    while byte <= b'~' {
+        table[byte as usize] = false;
+        byte += 1;
+    }
+    while let [first, rest @ ..] = ascii {
+        table[*first as usize] = true;
+        ascii = rest;
+    }
+    table
+}
+
+/// `bytes` decides for ASCII, and `beyond_ascii` for the other characters.
+fn escape<'t>(text: &'t str, bytes: &[bool; 256], beyond_ascii: fn(char) -> bool) -> Cow<'t, str> {
+    if !text.bytes().fold(false, |any, byte| any | bytes[usize::from(byte)]) {
         return text.into();
     }
+    let is_special = |c: char| if c.is_ascii() { bytes[c as usize] } else { beyond_ascii(c) };
     let mut out = String::new();
     for c in text.chars() {
         if is_special(c) { out.extend(c.escape_unicode()) } else { out.push(c) }

@@ -2,7 +2,9 @@
 
 mod declarations;
 mod escape;
+mod locals;
 mod parse;
+mod pen;
 mod print;
 mod show;
 mod words;
