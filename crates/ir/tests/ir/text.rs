@@ -20,8 +20,12 @@ fn every_form_prints_as_it_was_written() {
 
 #[test]
 fn line_ends_tabs_comments_and_a_byte_order_mark_change_nothing() {
-    let saved = EVERY_FORM.replace("  ", "\t").replace('\n', " // note\r\n\r\n");
-    assert_eq!(reprint(&format!("\u{feff}{saved}")), EVERY_FORM);
+    for end in ["\r\n", "\r"] {
+        let saved = EVERY_FORM.replace("  ", "\t").replace('\n', &format!(" // note{end}{end}"));
+        assert_eq!(reprint(&format!("\u{feff}{saved}")), EVERY_FORM);
+        let error = text::load(&mut Program::default(), &format!("{end}{end}?")).unwrap_err();
+        assert_eq!(error.line, 3);
+    }
 }
 
 #[test]

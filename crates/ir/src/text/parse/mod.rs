@@ -59,11 +59,25 @@ pub fn parse_body(program: &mut Program, text: &str) -> Result<Body, ParseError>
 }
 
 /// The lines that hold something.
-struct Lines<'t>(std::iter::Enumerate<std::str::Lines<'t>>);
+struct Lines<'t> {
+    rest: &'t str,
+    read: usize,
+}
 
 impl<'t> Lines<'t> {
+    /// As in Java, a line ends with LF, CR or both.
     fn next(&mut self) -> Option<Cursor<'t>> {
-        self.0.by_ref().map(|(index, line)| Cursor::new(line, index + 1)).find(|at| !at.is_at_end())
+        while !self.rest.is_empty() {
+            let length = self.rest.bytes().take_while(|byte| !b"\r\n".contains(byte)).count();
+            let (line, rest) = self.rest.split_at(length);
+            self.rest = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default();
+            self.read += 1;
+            let at = Cursor::new(line, self.read);
+            if !at.is_at_end() {
+                return Some(at);
+            }
+        }
+        None
     }
 
     /// `None` at the brace that closes the one at `opening`.
@@ -97,7 +111,7 @@ impl<'p, 't> FileParser<'p, 't> {
     ) -> Parsed<(Vec<ClassDef>, Vec<ParsedBody>)> {
         let mut parser = Self {
             names: Names { program, loader },
-            lines: Lines(text.trim_start_matches('\u{feff}').lines().enumerate()),
+            lines: Lines { rest: text.trim_start_matches('\u{feff}'), read: 0 },
             classes: Vec::new(),
             positions: FxHashMap::default(),
             fields: FxHashSet::default(),
