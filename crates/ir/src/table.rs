@@ -10,7 +10,7 @@ use cranelift_entity::EntityRef;
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 
-const SHARDS: usize = 16;
+const SHARDS: usize = 8;
 
 /// A shard's first array has this many slots, and each later one twice as many as the last.
 const FIRST_SIZE: usize = 64;
@@ -19,7 +19,7 @@ const GENERATIONS: usize = 24;
 /// Gives each distinct key a dense id `I`, and a value beside it.
 pub(crate) struct Table<I, K, V = ()> {
     entries: boxcar::Vec<(K, V)>,
-    shards: Box<[Shard]>,
+    shards: OwnLine<Box<[Shard; SHARDS]>>,
     id: PhantomData<I>,
 }
 
@@ -29,13 +29,13 @@ struct Shard {
     /// Outgrown arrays stay, since a reader may still be in one.
     arrays: [OnceLock<Box<[Slot]>>; GENERATIONS],
     newest: AtomicUsize,
-    count: Count,
+    count: OwnLine<Mutex<usize>>,
 }
 
 /// Aligned so that a thread that adds a key writes no cache line that readers need.
 #[derive(Default)]
 #[repr(align(64))]
-struct Count(Mutex<usize>);
+struct OwnLine<T>(T);
 
 /// Zero, or a hash above an id plus one. With the hash here, growing a shard reads no keys.
 type Slot = AtomicU64;
@@ -46,10 +46,10 @@ impl Shard {
         self.arrays[self.newest.load(Ordering::Acquire)].get().map_or(&[], |slots| slots)
     }
 
-    /// Adds the `count`th slot, keeping at least half of them empty. The caller holds the lock.
+    /// Adds the `count`th slot, keeping a quarter of them empty. The caller holds the lock.
     fn insert(&self, slot: u64, count: usize) {
         let old = self.slots();
-        if count * 2 > old.len() {
+        if count * 4 > old.len() * 3 {
             let generation = self.newest.load(Ordering::Relaxed) + usize::from(!old.is_empty());
             self.arrays[generation].get_or_init(|| {
                 let new: Box<[Slot]> =
@@ -73,13 +73,12 @@ fn probe(slots: &[Slot], hash: u32) -> impl Iterator<Item = &Slot> {
 
 fn place(slots: &[Slot], slot: u64) {
     let free = probe(slots, (slot >> 32) as u32).find(|it| it.load(Ordering::Relaxed) == 0);
-    free.expect("half of the slots are empty").store(slot, Ordering::Release);
+    free.expect("a quarter of the slots are empty").store(slot, Ordering::Release);
 }
 
 impl<I: EntityRef, K, V> Table<I, K, V> {
     pub(crate) fn new() -> Self {
-        let shards = (0..SHARDS).map(|_| Shard::default()).collect();
-        Self { entries: boxcar::Vec::new(), shards, id: PhantomData }
+        Self { entries: boxcar::Vec::new(), shards: OwnLine::default(), id: PhantomData }
     }
 
     /// The id of `key`, adding the entry that `make` gives if it is new.
@@ -107,6 +106,16 @@ impl<I: EntityRef, K, V> Table<I, K, V> {
         V: Default,
     {
         self.intern_with(&key, || (key, V::default()))
+    }
+
+    /// Reads the slots of keys that are about to be interned. Most of a lookup is the wait for its
+    /// slot's cache line, and here the waits overlap.
+    pub(crate) fn prefetch<Q: Hash>(&self, keys: impl Iterator<Item = Q>) {
+        let first_slot = |key| {
+            let (shard, hash) = self.locate(&key);
+            Some(probe(shard.slots(), hash).next()?.load(Ordering::Relaxed))
+        };
+        std::hint::black_box(keys.filter_map(first_slot).fold(0, u64::wrapping_add));
     }
 
     pub(crate) fn find<Q>(&self, key: &Q) -> Option<I>
@@ -142,10 +151,10 @@ impl<I: EntityRef, K, V> Table<I, K, V> {
 
     fn locate<Q: Hash + ?Sized>(&self, key: &Q) -> (&Shard, u32) {
         let hash = FxBuildHasher.hash_one(key);
-        (&self.shards[(hash >> 58) as usize % SHARDS], hash as u32)
+        (&self.shards.0[(hash >> 58) as usize % SHARDS], hash as u32)
     }
 
-    #[inline]
+    #[inline(always)]
     fn search<Q: Eq + ?Sized>(&self, shard: &Shard, hash: u32, key: &Q) -> Option<I>
     where
         K: Borrow<Q>,

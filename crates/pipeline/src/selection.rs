@@ -115,23 +115,32 @@ fn class_problem(program: &Program, class: ClassId, error: &LinkError) -> LoadEr
 }
 
 /// Threads take the items in order, so few results wait for an earlier one and memory stays flat.
+///
+/// They take a run of neighbours, which share most of their names and so find them in the core's
+/// cache. The runs shorten toward the end, so that the threads finish together.
 fn map_in_order<I: Sync, T: Send, E: Send>(
     items: &[I],
     work: impl Fn(&I) -> T + Sync,
     deliver: impl FnMut(T) -> Result<(), E> + Send,
 ) -> Result<(), E> {
+    const LONGEST_RUN: usize = 16;
+    let threads = rayon::current_num_threads().min(items.len());
     let taken = AtomicUsize::new(0);
     let queue = Mutex::new((0, BTreeMap::new(), deliver));
-    (0..rayon::current_num_threads().min(items.len())).into_par_iter().try_for_each(|_| {
+    (0..threads).into_par_iter().try_for_each(|_| {
         loop {
-            let index = taken.fetch_add(1, Ordering::Relaxed);
-            let Some(item) = items.get(index) else { return Ok(()) };
-            let result = work(item);
+            let left = items.len().saturating_sub(taken.load(Ordering::Relaxed));
+            let length = (left / threads / 64).clamp(1, LONGEST_RUN);
+            let first = taken.fetch_add(length, Ordering::Relaxed);
+            let Some(rest @ [_, ..]) = items.get(first..) else { return Ok(()) };
+            let results: Vec<T> = rest.iter().take(length).map(&work).collect();
             let (due, waiting, deliver) = &mut *queue.lock().expect("another thread panicked");
-            waiting.insert(index, result);
-            while let Some(result) = waiting.remove(due) {
-                deliver(result).inspect_err(|_| taken.store(items.len(), Ordering::Relaxed))?;
-                *due += 1;
+            waiting.insert(first, results);
+            while let Some(results) = waiting.remove(due) {
+                let count = results.len();
+                let delivered = results.into_iter().try_for_each(&mut *deliver);
+                delivered.inspect_err(|_| taken.store(items.len(), Ordering::Relaxed))?;
+                *due += count;
             }
         }
     })

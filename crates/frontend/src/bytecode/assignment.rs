@@ -12,43 +12,71 @@ const KINDS: usize = 5;
 const NO_CELL: u32 = u32::MAX;
 
 /// Dense numbers for the pairs of slot and kind that a method uses. The parameters' come first.
+#[derive(Default)]
 pub(super) struct Cells {
-    by_slot: SmallVec<[[u32; KINDS]; 16]>,
-    pub(super) all: SmallVec<[(u16, Kind); 16]>,
+    by_slot: Vec<[u32; KINDS]>,
+    pub(super) all: Vec<(u16, Kind)>,
     pub(super) parameters: usize,
-    /// For each instruction, the cell that it reads or writes. It is out of range if there is none.
-    pub(super) at: Vec<u32>,
-    /// The instructions that write a cell.
-    pub(super) writes: SmallVec<[Position; 16]>,
+    /// The instructions that read or write a cell, ascending.
+    pub(super) uses: Vec<Use>,
+    /// For each block and for the end of the code, how many uses come before.
+    first_uses: Vec<u32>,
+}
+
+/// An instruction that names a local slot.
+#[derive(Clone, Copy)]
+pub(super) struct Use {
+    pub(super) position: Position,
+    pub(super) cell: u32,
+    pub(super) reads: bool,
+    pub(super) writes: bool,
 }
 
 impl Cells {
-    pub(super) fn new(code: &Bytecode, parameters: &[Kind], max_locals: u16) -> Parsed<Cells> {
-        let mut cells = Cells {
-            by_slot: SmallVec::new(),
-            all: SmallVec::new(),
-            parameters: parameters.len(),
-            at: vec![NO_CELL; code.instructions.len()],
-            writes: SmallVec::new(),
-        };
+    /// Becomes the cells of `code`.
+    pub(super) fn find(
+        &mut self,
+        code: &Bytecode,
+        flow: &Flow,
+        parameters: &[Kind],
+        max_locals: u16,
+    ) -> Parsed<()> {
+        self.by_slot.clear();
+        self.all.clear();
+        self.uses.clear();
+        self.first_uses.clear();
+        self.parameters = parameters.len();
         let mut slot = 0;
         for &kind in parameters {
-            cells.add(slot, kind, max_locals)?;
+            self.add(slot, kind, max_locals)?;
             slot += u16::from(words(kind));
         }
-        for (position, instruction) in code.instructions.iter().enumerate() {
-            let Some((slot, kind)) = instruction.local() else { continue };
-            cells.at[position] = cells
-                .add(slot, kind, max_locals)
-                .map_err(|error| error.at_offset(code.offsets[position]))?;
-            if !matches!(instruction, Instruction::Load(..)) {
-                cells.writes.push(position as Position);
+        for block in &flow.blocks {
+            self.first_uses.push(self.uses.len() as u32);
+            for position in block.positions.clone() {
+                let instruction = code.instructions[position as usize];
+                let Some((slot, kind)) = instruction.local() else { continue };
+                let cell = self
+                    .add(slot, kind, max_locals)
+                    .map_err(|error| error.at_offset(code.offsets[position as usize]))?;
+                self.uses.push(Use {
+                    position,
+                    cell,
+                    reads: !matches!(instruction, Instruction::Store(..)),
+                    writes: !matches!(instruction, Instruction::Load(..)),
+                });
             }
         }
-        Ok(cells)
+        self.first_uses.push(self.uses.len() as u32);
+        Ok(())
     }
 
-    #[inline]
+    pub(super) fn uses_in(&self, block: Node) -> &[Use] {
+        let [start, end] = [block, block + 1].map(|it| self.first_uses[it as usize] as usize);
+        &self.uses[start..end]
+    }
+
+    #[inline(always)]
     fn add(&mut self, slot: u16, kind: Kind, max_locals: u16) -> Parsed<u32> {
         let end = usize::from(slot) + usize::from(words(kind));
         if end > self.by_slot.len() {
@@ -99,18 +127,19 @@ pub(super) fn check_assignment(
         is_stale: smallvec![false; flow.node_count()],
     };
     let mut assigned: SmallVec<[u64; 2]> = smallvec![0; width];
+    let assigned = &mut assigned[..];
     (0..cells.parameters).for_each(|cell| assigned[cell / 64] |= 1 << (cell % 64));
-    states.meet(0, &assigned);
+    states.meet(0, assigned);
     flow.order.iter().for_each(|&node| states.is_stale[node as usize] = true);
     while states.is_stale.contains(&true) {
         budget.charge(flow.order.len() * (1 + width / 16))?;
         for &node in &flow.order {
             if std::mem::take(&mut states.is_stale[node as usize]) {
                 assigned.copy_from_slice(states.of(node));
-                run_block(code, flow, cells, node, &mut assigned, &mut states)?;
+                run_block(code, flow, cells, node, assigned, &mut states)?;
                 flow.successors(node)
                     .iter()
-                    .for_each(|&successor| states.meet(successor, &assigned));
+                    .for_each(|&successor| states.meet(successor, assigned));
             }
         }
     }
@@ -129,23 +158,22 @@ fn run_block(
     let handlers = block.handlers.map(|list| flow.node_of_list(list));
     // A handler sees the state before each instruction, so never the effect of the last.
     handlers.inspect(|&handlers| states.meet(handlers, assigned));
-    let (start, end) = (block.positions.start as usize, block.positions.end as usize);
-    for (&cell, position) in cells.at[start..end].iter().zip(start..) {
+    for &Use { position, cell, reads, .. } in cells.uses_in(node) {
         let cell = cell as usize;
-        if assigned.get(cell / 64).is_none_or(|word| word >> (cell % 64) & 1 == 1) {
+        if assigned[cell / 64] >> (cell % 64) & 1 == 1 {
             continue;
         }
         let (slot, kind) = cells.all[cell];
-        if !matches!(code.instructions[position], Instruction::Store(..)) {
+        if reads {
             return Err(malformed!("local slot {slot} is read as {kind}, which it may not hold")
-                .at_offset(code.offsets[position]));
+                .at_offset(code.offsets[position as usize]));
         }
         cells
             .overlapping(slot, kind)
             .for_each(|other| assigned[other / 64] &= !(1 << (other % 64)));
         assigned[cell / 64] |= 1 << (cell % 64);
         handlers
-            .filter(|_| position + 1 < end)
+            .filter(|_| position + 1 < block.positions.end)
             .inspect(|&handlers| states.meet(handlers, assigned));
     }
     Ok(())

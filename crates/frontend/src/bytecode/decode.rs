@@ -33,16 +33,16 @@ const CALLS: [CallKind; 3] = [CallKind::Virtual, CallKind::Special, CallKind::St
 /// Marks an offset at which no instruction starts.
 const NOWHERE: u16 = u16::MAX;
 
+/// The instructions of `code`, in a buffer of their own.
+pub(crate) fn decode(code: &CodeAttribute<'_>) -> Parsed<Bytecode> {
+    let mut bytecode = Bytecode::default();
+    decode_into(&mut bytecode, code).map(|()| bytecode)
+}
+
 /// Decodes `code`, and checks that every jump and protected range meets the start of an
 /// instruction.
-pub(crate) fn decode(code: &CodeAttribute<'_>) -> Parsed<Bytecode> {
-    let capacity = code.bytes.len() * 2 / 3 + 2;
-    let bytecode = Bytecode {
-        instructions: Vec::with_capacity(capacity),
-        offsets: Vec::with_capacity(capacity),
-        exits: Vec::with_capacity((capacity / 4).min(256)),
-        ..Bytecode::default()
-    };
+pub(crate) fn decode_into(bytecode: &mut Bytecode, code: &CodeAttribute<'_>) -> Parsed<()> {
+    bytecode.reset(code.bytes.len() * 2 / 3 + 2);
     let mut decoder =
         Decoder { reader: Reader::new(code.bytes), offset: 0, has_jumps: false, bytecode };
     while let Some(opcode) = decoder.reader.next_u8() {
@@ -56,11 +56,10 @@ pub(crate) fn decode(code: &CodeAttribute<'_>) -> Parsed<Bytecode> {
         };
         decoder.bytecode.push(instruction, offset);
     }
-    let mut bytecode = decoder.bytecode;
     if decoder.has_jumps || code.exception_table()?.next().is_some() {
-        offsets_to_positions(&mut bytecode, code)?;
+        offsets_to_positions(decoder.bytecode, code)?;
     }
-    Ok(bytecode)
+    Ok(())
 }
 
 fn offsets_to_positions(bytecode: &mut Bytecode, code: &CodeAttribute<'_>) -> Parsed<()> {
@@ -161,7 +160,7 @@ struct Decoder<'a> {
     reader: Reader<'a>,
     offset: u16,
     has_jumps: bool,
-    bytecode: Bytecode,
+    bytecode: &'a mut Bytecode,
 }
 
 impl Decoder<'_> {

@@ -6,7 +6,6 @@
 
 use std::ops::Range;
 
-use fixedbitset::FixedBitSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::handlers::{Catch, HandlerLists, isolate_handlers};
@@ -28,6 +27,7 @@ pub(crate) struct Block {
     pub(crate) is_loop_head: bool,
 }
 
+#[derive(Default)]
 pub(crate) struct Flow {
     pub(crate) blocks: Vec<Block>,
     pub(crate) handler_lists: Vec<Vec<Catch>>,
@@ -38,34 +38,30 @@ pub(crate) struct Flow {
     /// The successors of all nodes, one node after another.
     edges: Vec<Node>,
     first_edges: Vec<u32>,
+    /// The positions at which a block ends.
+    ends: Vec<Position>,
 }
 
 impl Flow {
-    pub(crate) fn new(code: &mut Bytecode, budget: &mut Budget) -> Parsed<Flow> {
+    /// Becomes the graph of `code`.
+    pub(crate) fn analyze(&mut self, code: &mut Bytecode, budget: &mut Budget) -> Parsed<()> {
         let original_end = code.end();
         isolate_handlers(code);
         let HandlerLists { lists, changes } = HandlerLists::new(code, budget)?;
-        let mut flow = Flow {
-            blocks: Vec::new(),
-            handler_lists: lists,
-            order: Vec::new(),
-            block_starting_at: vec![0; code.instructions.len()],
-            edges: Vec::new(),
-            first_edges: Vec::new(),
-        };
-        flow.find_blocks(code, &changes, original_end);
-        flow.find_edges(code);
-        flow.find_order();
+        self.handler_lists = lists;
+        self.find_blocks(code, &changes, original_end);
+        self.find_edges(code);
+        self.find_order();
         let last = original_end as usize - 1;
         let is_last = |&node: &Node| {
-            flow.block(node).is_some_and(|block| block.positions.end == original_end)
+            self.block(node).is_some_and(|block| block.positions.end == original_end)
         };
-        if code.instructions[last].falls_through() && flow.order.iter().any(is_last) {
+        if code.instructions[last].falls_through() && self.order.iter().any(is_last) {
             return Err(
                 malformed!("execution runs off the end of the code").at_offset(code.offsets[last])
             );
         }
-        Ok(flow)
+        Ok(())
     }
 
     fn find_blocks(
@@ -74,19 +70,23 @@ impl Flow {
         changes: &[(Position, Option<u32>)],
         original_end: Position,
     ) {
-        let mut ends = FixedBitSet::with_capacity(code.instructions.len() + 1);
+        let ends = &mut self.ends;
+        ends.clear();
         for &exit in &code.exits {
-            ends.insert(exit as usize + 1);
-            code.for_each_target(code.instructions[exit as usize], |target| {
-                ends.insert(target as usize)
-            });
+            ends.push(exit + 1);
+            code.for_each_target(code.instructions[exit as usize], |target| ends.push(target));
         }
-        changes.iter().for_each(|change| ends.insert(change.0 as usize));
-        ends.insert(original_end as usize);
-        ends.remove(0);
-        self.blocks.reserve_exact(ends.count_ones(..));
+        ends.extend(changes.iter().map(|change| change.0));
+        ends.push(original_end);
+        ends.sort_unstable();
+        self.blocks.clear();
+        // Only the starts of blocks are read, so what an earlier method left does no harm.
+        self.block_starting_at.resize(self.block_starting_at.len().max(code.instructions.len()), 0);
         let (mut start, mut handlers, mut changes) = (0, None, changes.iter().peekable());
-        for end in ends.ones().map(|end| end as Position) {
+        for &end in &*ends {
+            if end == start {
+                continue;
+            }
             handlers =
                 changes.next_if(|change| change.0 == start).map_or(handlers, |change| change.1);
             self.block_starting_at[start as usize] = self.blocks.len() as Node;
@@ -103,8 +103,9 @@ impl Flow {
     /// The next block comes last among the successors, which puts it right after its predecessor in
     /// the order.
     fn find_edges(&mut self, code: &Bytecode) {
-        let mut edges = Vec::with_capacity(self.blocks.len() * 2 - 2);
-        self.first_edges.reserve_exact(self.node_count() + 1);
+        let mut edges = std::mem::take(&mut self.edges);
+        edges.clear();
+        self.first_edges.clear();
         for block in &self.blocks {
             self.first_edges.push(edges.len() as u32);
             edges.extend(block.handlers.map(|list| self.node_of_list(list)));
@@ -136,7 +137,7 @@ impl Flow {
         let mut visits: SmallVec<[Visit; 64]> = smallvec![Visit::NotYet; self.node_count()];
         let mut path: SmallVec<[(Node, u32); 32]> = smallvec![(0, 0)];
         visits[0] = Visit::Open;
-        self.order.reserve_exact(self.node_count());
+        self.order.clear();
         while let Some((node, edge)) = path.last_mut() {
             if *edge == self.first_edges[*node as usize + 1] {
                 visits[*node as usize] = Visit::Done;

@@ -28,6 +28,9 @@ pub(super) struct HandlerLists {
 impl HandlerLists {
     pub(super) fn new(code: &Bytecode, budget: &mut Budget) -> Parsed<HandlerLists> {
         let mut result = HandlerLists::default();
+        if code.protected.is_empty() {
+            return Ok(result);
+        }
         let rows = code.protected.iter().enumerate().filter(|(_, row)| row.start < row.end);
         let mut bounds: Vec<(Position, usize)> =
             rows.flat_map(|(index, row)| [(row.start, index), (row.end, index)]).collect();

@@ -20,7 +20,7 @@ pub(crate) struct Bytecode {
 
 /// One instruction. Each `index` is into the constant pool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-
+#[repr(align(8))]
 pub(crate) enum Instruction {
     Nop,
     PushNull,
@@ -126,6 +126,18 @@ impl Instruction {
 }
 
 impl Bytecode {
+    /// Empties it, and makes room for this many instructions.
+    pub(super) fn reset(&mut self, capacity: usize) {
+        self.instructions.clear();
+        self.instructions.reserve(capacity);
+        self.offsets.clear();
+        self.offsets.reserve(capacity);
+        self.exits.clear();
+        self.switches.clear();
+        self.protected.clear();
+        self.has_subroutines = false;
+    }
+
     #[inline(always)]
     pub(super) fn push(&mut self, instruction: Instruction, offset: u16) {
         if !instruction.falls_through()

@@ -9,7 +9,7 @@ mod subroutines;
 mod variables;
 mod webs;
 
-pub(crate) use self::decode::decode;
+pub(crate) use self::decode::{decode, decode_into};
 pub(crate) use self::flow::{Flow, Node};
 pub(crate) use self::instruction::{Bytecode, Instruction, Position, words};
 pub(crate) use self::subroutines::inline_subroutines;

@@ -10,12 +10,12 @@ use super::instruction::{Bytecode, Instruction, Position, Protected};
 use crate::error::{Parsed, malformed};
 use crate::limits::{self, Budget};
 
-/// The same method with no `jsr` or `ret`.
-pub(crate) fn inline_subroutines(code: Bytecode, budget: &mut Budget) -> Parsed<Bytecode> {
+/// Rewrites a method to have no `jsr` or `ret`.
+pub(crate) fn inline_subroutines(code: &mut Bytecode, budget: &mut Budget) -> Parsed<()> {
     if !code.has_subroutines {
-        return Ok(code);
+        return Ok(());
     }
-    let mut inliner = Inliner { code: &code, budget, activations: Vec::new(), size: 0 };
+    let mut inliner = Inliner { code, budget, activations: Vec::new(), size: 0 };
     inliner.activate(0, None)?;
     let mut inlined = Bytecode::default();
     // Copying an activation discovers those that it calls.
@@ -24,7 +24,8 @@ pub(crate) fn inline_subroutines(code: Bytecode, budget: &mut Budget) -> Parsed<
         inliner.copy(next, &mut inlined)?;
         next += 1;
     }
-    Ok(without_nops(inlined))
+    *code = without_nops(inlined);
+    Ok(())
 }
 
 fn without_nops(padded: Bytecode) -> Bytecode {

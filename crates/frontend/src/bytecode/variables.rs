@@ -11,9 +11,9 @@ use petgraph::unionfind::UnionFind;
 use quadra_ir::Kind;
 use smallvec::{SmallVec, smallvec};
 
-use super::assignment::{Cells, check_assignment};
+use super::assignment::{Cells, Use, check_assignment};
 use super::flow::Flow;
-use super::instruction::{Bytecode, Instruction};
+use super::instruction::Bytecode;
 use super::webs::{Access, Webs};
 use crate::classfile::{CodeAttribute, LocalVariable};
 use crate::error::Parsed;
@@ -31,47 +31,51 @@ pub(crate) struct Variable {
     pub(crate) assignments: u32,
 }
 
+#[derive(Default)]
 pub(crate) struct Variables {
     /// The parameters come first, in order.
-    pub(crate) all: SmallVec<[Variable; 16]>,
-    /// For each position that reads or writes a slot, its variable.
+    pub(crate) all: Vec<Variable>,
+    /// For each position that reads or writes a slot, its variable. The rest means nothing.
     pub(crate) at: Vec<VariableId>,
+    cells: Cells,
+    table: Vec<LocalVariable>,
+    /// For each cell, the rows of the table that may split it.
+    rows: Vec<Range<usize>>,
+    accesses: Vec<Access>,
 }
 
 impl Variables {
-    /// Also checks that every variable is assigned on every path to each read of it.
-    pub(crate) fn new(
+    /// Becomes the variables of `code`, and checks that each is assigned on every path to each read
+    /// of it.
+    pub(crate) fn analyze(
+        &mut self,
         attribute: &CodeAttribute<'_>,
         code: &Bytecode,
         flow: &Flow,
         parameters: &[Kind],
         budget: &mut Budget,
-    ) -> Parsed<Self> {
-        let cells = Cells::new(code, parameters, attribute.max_locals)?;
-        check_assignment(code, flow, &cells, budget)?;
-        let all = cells.all.iter().map(|&(_, kind)| Variable { kind, name: None, assignments: 0 });
-        let mut variables = Variables { all: all.collect(), at: cells.at.clone() };
-        variables.split(attribute, code, flow, &cells);
-        variables.all[..parameters.len()]
-            .iter_mut()
-            .for_each(|parameter| parameter.assignments = 1);
-        for &write in &cells.writes {
-            variables.all[variables.at[write as usize] as usize].assignments += 1;
+    ) -> Parsed<()> {
+        self.cells.find(code, flow, parameters, attribute.max_locals)?;
+        check_assignment(code, flow, &self.cells, budget)?;
+        self.all.clear();
+        let kinds = self.cells.all.iter().map(|&(_, kind)| kind);
+        self.all.extend(kinds.map(|kind| Variable { kind, name: None, assignments: 0 }));
+        self.at.resize(self.at.len().max(code.instructions.len()), 0);
+        self.cells.uses.iter().for_each(|it| self.at[it.position as usize] = it.cell);
+        self.split(attribute, code, flow);
+        self.all[..parameters.len()].iter_mut().for_each(|parameter| parameter.assignments = 1);
+        for &Use { position, writes, .. } in &self.cells.uses {
+            self.all[self.at[position as usize] as usize].assignments += u32::from(writes);
         }
-        Ok(variables)
+        Ok(())
     }
 
     /// Starts from one variable for each cell, and splits those that the table does not give one
     /// name throughout.
-    fn split(
-        &mut self,
-        attribute: &CodeAttribute<'_>,
-        code: &Bytecode,
-        flow: &Flow,
-        cells: &Cells,
-    ) {
-        let table = &attribute.local_variables();
-        let mut rows: SmallVec<[Range<usize>; 16]> = SmallVec::with_capacity(cells.all.len());
+    fn split(&mut self, attribute: &CodeAttribute<'_>, code: &Bytecode, flow: &Flow) {
+        let Self { cells, table, rows, .. } = self;
+        attribute.read_local_variables(table);
+        rows.clear();
         for (variable, &local) in self.all.iter_mut().zip(&cells.all) {
             let first = table.partition_point(|row| (row.slot, row.kind) < local);
             let own = || table[first..].iter().take_while(|row| (row.slot, row.kind) == local);
@@ -84,7 +88,8 @@ impl Variables {
         if rows.iter().all(Range::is_empty) {
             return;
         }
-        let mut accesses = accesses(table, &rows, code, flow, cells);
+        let mut accesses = std::mem::take(&mut self.accesses);
+        find_accesses(&mut accesses, table, rows, code, flow, cells);
         let mut is_mixed: SmallVec<[bool; 16]> = smallvec![false; cells.all.len()];
         for &Access { cell, row, .. } in &accesses {
             is_mixed[cell as usize] |= row != Some(rows[cell as usize].start as u32);
@@ -96,19 +101,15 @@ impl Variables {
             for of_cell in accesses.chunk_by(|a, b| a.cell == b.cell) {
                 // A cell that is left whole is still right, only less readable.
                 let Some(groups) = webs.connect(of_cell) else { break };
-                self.add_groups(of_cell, groups, table);
+                self.add_groups(of_cell, groups);
             }
         }
+        self.accesses = accesses;
     }
 
     /// Each group with a name becomes a variable, and all the others together one more. The first
     /// keeps the cell's id, so that a parameter does.
-    fn add_groups(
-        &mut self,
-        accesses: &[Access],
-        mut groups: UnionFind<u32>,
-        table: &[LocalVariable],
-    ) {
+    fn add_groups(&mut self, accesses: &[Access], mut groups: UnionFind<u32>) {
         let mut named: SmallVec<[(u32, u32); 16]> =
             accesses.iter().zip(0..).filter_map(|(it, index)| Some((it.row?, index))).collect();
         named.sort_unstable();
@@ -118,7 +119,7 @@ impl Variables {
             .for_each(|pair| _ = groups.union(pair[0].1, pair[1].1));
         let mut names: SmallVec<[Option<u16>; 16]> = smallvec![None; accesses.len()];
         for &(row, index) in &named {
-            names[groups.find_mut(index) as usize].get_or_insert(table[row as usize].name);
+            names[groups.find_mut(index) as usize].get_or_insert(self.table[row as usize].name);
         }
         let mut ids: SmallVec<[Option<VariableId>; 16]> = smallvec![None; accesses.len() + 1];
         for (access, index) in accesses.iter().zip(0..) {
@@ -142,13 +143,14 @@ impl Variables {
 
 /// The arrivals of parameters and the accesses in reachable code, for the cells that have `rows` of
 /// the table.
-fn accesses(
+fn find_accesses(
+    accesses: &mut Vec<Access>,
     table: &[LocalVariable],
     rows: &[Range<usize>],
     code: &Bytecode,
     flow: &Flow,
     cells: &Cells,
-) -> Vec<Access> {
+) {
     let row_at = |cell: u32, offset: u16, may_be_empty: bool| {
         let (rows, offset) = (rows[cell as usize].clone(), u32::from(offset));
         let latest = rows.start
@@ -156,7 +158,7 @@ fn accesses(
         let scope = &table[latest].scope;
         (offset < scope.end || may_be_empty && offset == scope.start).then_some(latest as u32)
     };
-    let has_rows = |cell: &u32| rows.get(*cell as usize).is_some_and(|rows| !rows.is_empty());
+    let has_rows = |cell: &u32| !rows[*cell as usize].is_empty();
     let arrival = |cell| Access {
         cell,
         position: None,
@@ -164,13 +166,13 @@ fn accesses(
         is_read: false,
         row: row_at(cell, 0, true),
     };
-    let mut accesses = Vec::with_capacity(code.instructions.len() / 3);
+    accesses.clear();
     accesses.extend((0..cells.parameters as u32).filter(has_rows).map(arrival));
-    for (&node, block) in flow.order.iter().filter_map(|node| Some((node, flow.block(*node)?))) {
-        for position in block.positions.clone() {
+    for &node in flow.order.iter().filter(|&&node| flow.block(node).is_some()) {
+        for &Use { position, cell, reads: is_read, .. } in
+            cells.uses_in(node).iter().filter(|it| has_rows(&it.cell))
+        {
             let at = position as usize;
-            let Some(cell) = Some(cells.at[at]).filter(has_rows) else { continue };
-            let is_read = !matches!(code.instructions[at], Instruction::Store(..));
             // A variable's scope starts just after its first store.
             let row = code
                 .offsets
@@ -181,5 +183,4 @@ fn accesses(
             accesses.push(Access { cell, position: Some(position), block: node, is_read, row });
         }
     }
-    accesses
 }

@@ -49,17 +49,14 @@ impl Loader {
         &self,
         path: &str,
     ) -> impl Iterator<Item = (&Arc<Entry>, Result<Bytes, Error>)> {
-        let candidates = match &self.image {
-            Some(image) => image
-                .module_of(path)
-                .and_then(|name| self.module(name))
-                .map(std::slice::from_ref)
-                .unwrap_or_default(),
-            None => &self.entries,
-        };
-        candidates
-            .iter()
-            .filter_map(move |entry| Some((entry, entry.container.read(path).transpose()?)))
+        let in_image = self.image.as_ref().and_then(|image| image.read(path));
+        let in_image = in_image.and_then(|(module, bytes)| Some((self.module(module)?, bytes)));
+        let entries = if self.image.is_some() { &[] } else { &self.entries[..] };
+        in_image.into_iter().chain(
+            entries
+                .iter()
+                .filter_map(move |entry| Some((entry, entry.container.read(path).transpose()?))),
+        )
     }
 
     pub(super) fn module(&self, name: &str) -> Option<&Arc<Entry>> {

@@ -55,14 +55,17 @@ impl<'a> CodeAttribute<'a> {
         self.exception_table.clone().table()
     }
 
-    pub(crate) fn lines(&self) -> Lines {
-        let mut rows = self.rows::<2>("LineNumberTable");
+    /// Makes `lines` this method's.
+    pub(crate) fn read_lines(&self, lines: &mut Lines) {
+        let mut rows = std::mem::take(&mut lines.rows);
+        rows.clear();
+        self.tables("LineNumberTable").for_each(|table| rows.extend(table));
         rows.sort_by_key(|&[start, _]| start);
-        Lines { rows, passed: 0, span: 0..0, first: None, last: None }
+        *lines = Lines { rows, ..Lines::default() };
     }
 
-    /// The variable table, sorted by slot, kind and start.
-    pub(crate) fn local_variables(&self) -> Vec<LocalVariable> {
+    /// Makes `variables` the variable table, sorted by slot, kind and start.
+    pub(crate) fn read_local_variables(&self, variables: &mut Vec<LocalVariable>) {
         let variable = |[start, length, name, descriptor, slot]: [u16; 5]| {
             let kind = match self.class.pool().raw_text(descriptor).ok()?.first()? {
                 b'L' | b'[' => Kind::Ref,
@@ -75,10 +78,10 @@ impl<'a> CodeAttribute<'a> {
                 name,
             })
         };
-        let mut variables: Vec<_> =
-            self.rows("LocalVariableTable").into_iter().filter_map(variable).collect();
+        variables.clear();
+        self.tables("LocalVariableTable")
+            .for_each(|table| variables.extend(table.filter_map(variable)));
         variables.sort_by_key(|variable| (variable.slot, variable.kind, variable.scope.start));
-        variables
     }
 
     /// The pool index of the name that `javac -parameters` recorded for a parameter.
@@ -87,24 +90,21 @@ impl<'a> CodeAttribute<'a> {
         reader.take(1 + position * 4).and_then(|_| reader.u16()).ok().filter(|&name| name != 0)
     }
 
-    /// The rows of all the tables with this name. A damaged one only costs its debug information.
-    fn rows<const N: usize>(&self, name: &str) -> Vec<[u16; N]> {
-        let mut rows = Vec::new();
-        for mut table in self
-            .class
-            .attributes_in(self.attributes)
-            .filter(|attribute| attribute.name == name.as_bytes())
-        {
-            if let Ok(more) = table.content.table() {
-                rows.extend(more);
-            }
-        }
-        rows
+    /// The tables with this name. A damaged one only costs its debug information.
+    #[inline(always)]
+    fn tables<const N: usize>(
+        &self,
+        name: &'static str,
+    ) -> impl Iterator<Item = impl Iterator<Item = [u16; N]>> {
+        let attributes = self.class.attributes_in(self.attributes);
+        let named = attributes.filter(move |attribute| attribute.name == name.as_bytes());
+        named.filter_map(|mut attribute| attribute.content.table().ok())
     }
 }
 
 /// Source lines by bytecode offset. It remembers its last answer, since most questions are about
 /// the next instruction.
+#[derive(Default)]
 pub(crate) struct Lines {
     rows: Vec<[u16; 2]>,
     /// How many rows start at or before `span`.

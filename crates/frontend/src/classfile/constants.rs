@@ -10,24 +10,24 @@ use quadra_ir::{
     StringId, Symbol, Type,
 };
 
-use super::pool::{code_units, unexpected};
+use super::pool::{Pool, code_units, unexpected};
 use super::{ClassFile, Tag};
-use crate::error::{Parsed, malformed};
+use crate::error::{Malformed, Parsed, malformed};
 use crate::limits::{self, Budget};
 
 /// For each pool entry, the id that it was interned as, plus one. An entry's tag decides the type
 /// of the id.
 pub(crate) struct ConstantCache {
     ids: Box<[AtomicU32]>,
-    /// The same for the text entries that are method descriptors, since one text may also be a
-    /// name.
-    method_types: Box<[AtomicU32]>,
+    /// The same for the text entries that are descriptors, since one text may also be a name. A
+    /// method's has its method type, and a field's the name of its class.
+    descriptors: Box<[AtomicU32]>,
 }
 
 impl ConstantCache {
     pub(crate) fn new(class: &ClassFile) -> Self {
         let empty = || (0..class.pool().bound()).map(|_| AtomicU32::new(0)).collect();
-        ConstantCache { ids: empty(), method_types: empty() }
+        ConstantCache { ids: empty(), descriptors: empty() }
     }
 }
 
@@ -68,6 +68,11 @@ impl<'a> Constants<'a> {
     pub(crate) fn symbol(&self, index: u16) -> Parsed<Symbol> {
         self.class.pool().expect(index, Tag::Utf8)?;
         self.cached(index, || Ok(self.program.symbol(&self.class.pool().text(index)?)))
+    }
+
+    /// [`Self::symbol`], for one who has already decoded the entry to `text`.
+    pub(super) fn decoded_symbol(&self, index: u16, text: &str) -> Parsed<Symbol> {
+        self.cached(index, || Ok(self.program.symbol(text)))
     }
 
     pub(crate) fn class_ref(&self, index: u16) -> Parsed<ClassRef> {
@@ -207,19 +212,33 @@ impl<'a> Constants<'a> {
     }
 
     pub(super) fn method_type(&self, descriptor: u16) -> Parsed<MethodType> {
-        self.class.pool().expect(descriptor, Tag::Utf8)?;
-        cached(&self.cache.method_types[usize::from(descriptor)], || {
-            let text = self.class.pool().text(descriptor)?;
-            self.program
-                .method_type(&text)
-                .ok_or_else(|| malformed!("`{text}` is not a method descriptor"))
+        let pool = self.class.pool();
+        let invalid = || invalid_descriptor(pool, descriptor, "method");
+        if !pool.raw_text(descriptor)?.starts_with(b"(") {
+            return Err(invalid());
+        }
+        cached(&self.cache.descriptors[usize::from(descriptor)], || {
+            self.program.method_type(&pool.text(descriptor)?).ok_or_else(invalid)
         })
     }
 
     pub(super) fn field_type(&self, descriptor: u16) -> Parsed<Type> {
-        let text = self.class.pool().text(descriptor)?;
-        self.program
-            .field_type(&text)
-            .ok_or_else(|| malformed!("`{text}` is not a field descriptor"))
+        let pool = self.class.pool();
+        let invalid = || invalid_descriptor(pool, descriptor, "field");
+        let class = || {
+            let ty = self.program.field_type(&pool.text(descriptor)?);
+            ty.and_then(Type::class_name).ok_or_else(invalid)
+        };
+        match *pool.raw_text(descriptor)? {
+            [letter] => Type::from_letter(letter).ok_or_else(invalid),
+            [b'(', ..] => Err(invalid()),
+            _ => cached(&self.cache.descriptors[usize::from(descriptor)], class).map(Type::Object),
+        }
     }
+}
+
+#[cold]
+fn invalid_descriptor(pool: &Pool, index: u16, of: &str) -> Malformed {
+    pool.text(index)
+        .map_or_else(|error| error, |text| malformed!("`{text}` is not a {of} descriptor"))
 }

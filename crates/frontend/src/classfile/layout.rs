@@ -175,17 +175,20 @@ impl ClassFile {
     pub(super) fn attributes_in(&self, table: Attributes) -> impl Iterator<Item = Attribute<'_>> {
         let class = self.pool().bytes();
         let mut reader = Reader::at(class, table.0 as usize);
-        (0..reader.u16().unwrap_or(0)).filter_map(move |_| {
-            let (name_index, length) = (reader.u16().ok()?, reader.u32().ok()?);
-            let (start, bytes) = (reader.position(), reader.take(length as usize).ok()?);
-            let content = Reader::at(&class[..reader.position()], start);
-            Some(Attribute {
-                name_index,
-                name: self.pool().raw_text(name_index).ok()?,
-                content,
-                bytes,
-            })
-        })
+        (0..reader.u16().unwrap_or(0)).filter_map(
+            #[inline(always)]
+            move |_| {
+                let (name_index, length) = (reader.u16().ok()?, reader.u32().ok()?);
+                let (start, bytes) = (reader.position(), reader.take(length as usize).ok()?);
+                let content = Reader::at(&class[..reader.position()], start);
+                Some(Attribute {
+                    name_index,
+                    name: self.pool().raw_text(name_index).ok()?,
+                    content,
+                    bytes,
+                })
+            },
+        )
     }
 
     /// The content of the first attribute with this name.

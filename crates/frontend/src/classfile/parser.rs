@@ -30,6 +30,8 @@ pub(crate) fn declarations(
     let bytes = abridge(file)?;
     let parsed = cafebabe::parse_class(&bytes)
         .map_err(|error| malformed!("the class file is damaged: {error}"))?;
+    let field_names = parsed.fields.iter().map(|field| &*field.name);
+    program.prefetch_symbols(field_names.chain(parsed.methods.iter().map(|method| &*method.name)));
     let reader = Declarations { program, file, constants };
     let (mut fields, mut methods) =
         (Vec::with_capacity(file.fields.len()), Vec::with_capacity(file.methods.len()));
@@ -130,7 +132,7 @@ impl Declarations<'_> {
     fn field(&self, parsed: &cafebabe::FieldInfo<'_>, member: &Member) -> Parsed<Field> {
         let ty = self.constants.field_type(member.descriptor)?;
         let mut field = Field::new(
-            self.constants.symbol(member.name)?,
+            self.constants.decoded_symbol(member.name, &parsed.name)?,
             ty,
             Flags::from_bits_truncate(parsed.access_flags.bits()),
         );
@@ -174,7 +176,7 @@ impl Declarations<'_> {
         code: impl FnOnce() -> Code,
     ) -> Parsed<Method> {
         let signature = Signature {
-            name: self.constants.symbol(member.name)?,
+            name: self.constants.decoded_symbol(member.name, &parsed.name)?,
             ty: self.constants.method_type(member.descriptor)?,
         };
         let mut flags = Flags::from_bits_truncate(parsed.access_flags.bits());

@@ -11,49 +11,59 @@ use crate::error::{Malformed, Parsed, malformed};
 /// What a pool entry holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tag {
-    Utf8,
-    Integer,
-    Float,
-    Long,
-    Double,
-    Class,
-    String,
-    Field,
-    Method,
-    InterfaceMethod,
-    NameAndType,
-    MethodHandle,
-    MethodType,
-    Dynamic,
-    InvokeDynamic,
-    Module,
-    Package,
+    Utf8 = 1,
+    Integer = 3,
+    Float = 4,
+    Long = 5,
+    Double = 6,
+    Class = 7,
+    String = 8,
+    Field = 9,
+    Method = 10,
+    InterfaceMethod = 11,
+    NameAndType = 12,
+    MethodHandle = 15,
+    MethodType = 16,
+    Dynamic = 17,
+    InvokeDynamic = 18,
+    Module = 19,
+    Package = 20,
 }
 
 impl Tag {
-    /// The tag with this number, and the size of its entry's fixed part.
+    /// Each tag, with the size of its entry's fixed part.
+    const SIZES: [(Tag, u8); 17] = [
+        (Tag::Utf8, 2),
+        (Tag::Integer, 4),
+        (Tag::Float, 4),
+        (Tag::Long, 8),
+        (Tag::Double, 8),
+        (Tag::Class, 2),
+        (Tag::String, 2),
+        (Tag::Field, 4),
+        (Tag::Method, 4),
+        (Tag::InterfaceMethod, 4),
+        (Tag::NameAndType, 4),
+        (Tag::MethodHandle, 3),
+        (Tag::MethodType, 2),
+        (Tag::Dynamic, 4),
+        (Tag::InvokeDynamic, 4),
+        (Tag::Module, 2),
+        (Tag::Package, 2),
+    ];
+
+    /// The row of [`Self::SIZES`] for the tag with this number.
     #[inline]
-    fn decode(byte: u8) -> Option<(Tag, usize)> {
-        Some(match byte {
-            1 => (Tag::Utf8, 2),
-            3 => (Tag::Integer, 4),
-            4 => (Tag::Float, 4),
-            5 => (Tag::Long, 8),
-            6 => (Tag::Double, 8),
-            7 => (Tag::Class, 2),
-            8 => (Tag::String, 2),
-            9 => (Tag::Field, 4),
-            10 => (Tag::Method, 4),
-            11 => (Tag::InterfaceMethod, 4),
-            12 => (Tag::NameAndType, 4),
-            15 => (Tag::MethodHandle, 3),
-            16 => (Tag::MethodType, 2),
-            17 => (Tag::Dynamic, 4),
-            18 => (Tag::InvokeDynamic, 4),
-            19 => (Tag::Module, 2),
-            20 => (Tag::Package, 2),
-            _ => return None,
-        })
+    fn decode(byte: u8) -> Option<(Tag, u8)> {
+        static BY_NUMBER: [Option<(Tag, u8)>; 256] = {
+            let (mut table, mut row) = ([None; 256], 0);
+            while row < Tag::SIZES.len() {
+                table[Tag::SIZES[row].0 as usize] = Some(Tag::SIZES[row]);
+                row += 1;
+            }
+            table
+        };
+        BY_NUMBER[usize::from(byte)]
     }
 }
 
@@ -76,8 +86,8 @@ impl Pool {
             let byte = reader.u8()?;
             let (tag, size) = Tag::decode(byte)
                 .ok_or_else(|| malformed!("constant {index} has the unknown tag {byte}"))?;
-            let size = if tag == Tag::Utf8 { usize::from(reader.u16()?) } else { size };
-            reader.take(size)?;
+            let size = if tag == Tag::Utf8 { reader.u16()? } else { size.into() };
+            reader.take(size.into())?;
             has_call_sites |= tag == Tag::InvokeDynamic;
             index += if matches!(tag, Tag::Long | Tag::Double) { 2 } else { 1 };
         }
@@ -113,16 +123,23 @@ impl Pool {
     }
 
     /// A cursor on the content of an entry that must have this tag.
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect(&self, index: u16, expected: Tag) -> Parsed<Reader<'_>> {
-        match self.entry(index)? {
-            (tag, content) if tag == expected => Ok(content),
-            (tag, _) => Err(unexpected(index, tag)),
+        let start = self.starts.get(usize::from(index)).map_or(0, |&start| start as usize);
+        let mut content = Reader::at(&self.bytes, start);
+        match content.next_u8() {
+            Some(tag) if tag == expected as u8 => Ok(content),
+            _ => Err(self.mismatch(index)),
         }
     }
 
+    #[cold]
+    fn mismatch(&self, index: u16) -> Malformed {
+        self.entry(index).map_or_else(|error| error, |(tag, _)| unexpected(index, tag))
+    }
+
     /// The modified UTF-8 of a text entry.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn raw_text(&self, index: u16) -> Parsed<&[u8]> {
         let mut content = self.expect(index, Tag::Utf8)?;
         let length = content.u16()?;
@@ -155,7 +172,9 @@ pub(super) fn unexpected(index: u16, tag: Tag) -> Malformed {
 /// `str` cannot.
 pub(super) fn code_units(mut raw: &[u8]) -> Parsed<SmallVec<[u16; 64]>> {
     if raw.is_ascii() {
-        return Ok(raw.iter().map(|&byte| u16::from(byte)).collect());
+        let mut units = SmallVec::from_elem(0, raw.len());
+        units.iter_mut().zip(raw).for_each(|(unit, &byte)| *unit = byte.into());
+        return Ok(units);
     }
     let low = |byte: u8| u16::from(byte & 0x3F);
     let mut units = SmallVec::with_capacity(raw.len());

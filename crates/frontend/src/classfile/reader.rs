@@ -5,8 +5,9 @@ use crate::error::{Malformed, Parsed, malformed};
 /// Reads forward, and fails where the bytes run out.
 #[derive(Clone)]
 pub(crate) struct Reader<'a> {
-    bytes: &'a [u8],
-    position: usize,
+    rest: &'a [u8],
+    /// The position at which the bytes run out.
+    end: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -17,27 +18,22 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub(crate) fn at(bytes: &'a [u8], position: usize) -> Self {
-        Reader { bytes, position }
+        Reader { rest: bytes.get(position..).unwrap_or_default(), end: bytes.len() }
     }
 
     #[inline]
     pub(crate) fn position(&self) -> usize {
-        self.position
+        self.end - self.rest.len()
     }
 
     #[inline]
     pub(crate) fn is_at_end(&self) -> bool {
-        self.position >= self.bytes.len()
+        self.rest.is_empty()
     }
 
     #[inline]
     pub(crate) fn take(&mut self, length: usize) -> Parsed<&'a [u8]> {
-        let taken = self
-            .bytes
-            .get(self.position..self.position.saturating_add(length))
-            .ok_or_else(truncated)?;
-        self.position += length;
-        Ok(taken)
+        self.rest.split_off(..length).ok_or_else(truncated)
     }
 
     #[inline]
@@ -48,7 +44,7 @@ impl<'a> Reader<'a> {
     /// `None` at the end.
     #[inline]
     pub(crate) fn next_u8(&mut self) -> Option<u8> {
-        self.bytes.get(self.position).copied().inspect(|_| self.position += 1)
+        self.rest.split_off_first().copied()
     }
 
     #[inline]

@@ -92,18 +92,18 @@ impl Image {
         modules
     }
 
-    /// The module that has a file at `path`.
-    pub(crate) fn module_of(&self, path: &str) -> Option<&str> {
-        let has_file = |module: &&str| self.find(module, path).is_some();
-        if has_file(&"java.base") {
-            return Some("java.base");
+    /// The module that has a file at `path`, and the file's content.
+    pub(crate) fn read(&self, path: &str) -> Option<(&str, Result<Bytes, Error>)> {
+        let in_module = |module| Some((module, self.content(&self.find(module, path)?)));
+        if let Some(found) = in_module("java.base") {
+            return Some(found);
         }
         let package = path.rsplit_once('/')?.0.replace('/', ".");
         // Pairs of words: whether the package is empty in a module, and that module's name.
         let pairs = self.content(&self.find("packages", &package)?).ok()?;
         (0..pairs.len() / 8)
             .filter_map(|pair| Some(self.string(self.word(&pairs, pair * 8 + 4)? as usize)))
-            .find(has_file)
+            .find_map(in_module)
     }
 
     /// The paths in the modules for which `select` gives something, each with that, in the order of

@@ -1,15 +1,25 @@
 //! Turns a draft into a body.
 
+use std::ops::Range;
+
 use quadra_ir::{
-    Block, BlockId, Body, EntityRef, Handler, Handlers, MethodId, Op, Operand, PrimaryMap, Quad,
-    QuadId, Reg,
+    Block, BlockId, Body, EntityRef, Handler, Handlers, Kind, MethodId, Op, Operand, PrimaryMap,
+    Quad, QuadId, Reg, Symbol,
 };
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::{Draft, DraftQuad, Label, Register, Role};
+use super::{Draft, Label, Register, Role};
 
-/// Block ids or registers of the body, by those of the draft.
-type Renumbering<Id> = SmallVec<[Option<Id>; 64]>;
+/// What finishing finds out before there is a body to put it in.
+#[derive(Default)]
+pub(super) struct Outline {
+    /// The kind and name of each final register.
+    registers: Vec<(Kind, Option<Symbol>)>,
+    /// The first quad of each block but the entry.
+    block_starts: Vec<usize>,
+    /// The quads that have handlers, and their lists.
+    protected: Vec<(QuadId, u32)>,
+}
 
 impl Draft<'_> {
     /// The body of `method`, once every piece is closed. The first `parameters` registers are its
@@ -20,69 +30,42 @@ impl Draft<'_> {
         parameters: usize,
         handler_lists: &[Vec<Handler>],
     ) -> Body {
-        let (layout, is_target) = self.layout(handler_lists);
-        let mut numbers: Renumbering<Reg> = smallvec![None; self.registers.len()];
-        let mut blocks: Renumbering<BlockId> = smallvec![None; self.pieces.len()];
-        let mut writer = Writer {
-            body: Body::new(method),
-            registers: Registers { provisional: &self.registers, numbers: &mut numbers },
-            blocks: &mut blocks,
-            block: BlockId::new(0),
-            first_quad: 0,
-            is_ended: false,
-            protected: Vec::new(),
-        };
-        let gotos = layout
-            .windows(2)
-            .filter(|pair| self.pieces[pair[0]].next.is_some_and(|next| next != pair[1]))
-            .count();
-        writer.body.reserve(
-            self.registers.len(),
-            self.quads.len() + gotos + 1,
-            layout.len().saturating_sub(2),
-        );
-        *writer.body.params_mut() = (0..parameters)
-            .map(|index| writer.registers.number(Reg::new(index), &mut writer.body))
-            .collect();
-        for (index, &label) in layout.iter().enumerate() {
-            let piece = &self.pieces[label];
-            if is_target[label.index()] {
-                writer.start_target(label);
-            }
-            self.quads[piece.quads.start as usize..piece.quads.end as usize]
-                .iter_mut()
-                .for_each(|quad| writer.push(quad));
-            if let Some(target) = piece.next.filter(|next| layout.get(index + 1) != Some(next)) {
-                writer.push(&mut DraftQuad {
-                    result: None,
-                    op: Op::Goto { target },
-                    origin: piece.exit,
-                    handlers: None,
-                });
-            }
-        }
-        writer.resolve_labels(handler_lists)
+        self.outline.registers.clear();
+        self.outline.block_starts.clear();
+        self.outline.protected.clear();
+        self.mark_reached(handler_lists);
+        let length = self.lay_out();
+        let params = (0..parameters).map(|it| self.outline.number(Reg::new(it), self.registers));
+        let params = params.collect();
+        let quads = self.move_quads(length);
+        let Outline { registers, block_starts, .. } = &*self.outline;
+        let mut body = Body::with_quads(method, quads, registers.len(), block_starts.len() + 1);
+        registers.iter().for_each(|&(kind, name)| _ = body.add_reg(kind, name));
+        *body.params_mut() = params;
+        self.add_blocks(&mut body);
+        self.add_handlers(&mut body, handler_lists);
+        body
     }
 
-    /// The pieces that can run, in order, and for each label whether anything jumps or throws to
-    /// it. A handler cannot run if no quad in its range can throw.
-    fn layout(&mut self, handler_lists: &[Vec<Handler>]) -> (Vec<Label>, SmallVec<[bool; 64]>) {
-        let mut is_reached: SmallVec<[bool; 64]> = smallvec![false; self.pieces.len()];
-        let mut is_target = is_reached.clone();
+    /// Marks the pieces that can run, and those that anything jumps or throws to. A handler cannot
+    /// run if no quad in its range can throw.
+    fn mark_reached(&mut self, handler_lists: &[Vec<Handler>]) {
         let mut is_list_reached = vec![false; handler_lists.len()];
-        let mut pending: SmallVec<[Label; 32]> = smallvec![self.entry()];
+        let mut pending: SmallVec<[Label; 32]> = SmallVec::new();
+        pending.push(self.entry());
         while let Some(label) = pending.pop() {
-            if std::mem::replace(&mut is_reached[label.index()], true) {
+            let piece = &mut self.pieces[label];
+            if std::mem::replace(&mut piece.is_reached, true) {
                 continue;
             }
-            let piece = &self.pieces[label];
             let quads = &mut self.quads[piece.quads.start as usize..piece.quads.end as usize];
-            pending.extend(piece.next);
+            if let Some(next) = piece.next {
+                pending.push(next);
+            }
             let first_target = pending.len();
-            quads
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.op.for_each_target_mut(|target| pending.push(*target)));
+            if let Some(last) = quads.last_mut() {
+                last.op.for_each_target_mut(|target| pending.push(*target));
+            }
             // All the quads of a piece that have handlers have the same.
             if !handler_lists.is_empty()
                 && let Some(list) = quads.iter().find_map(|quad| quad.handlers)
@@ -90,123 +73,133 @@ impl Draft<'_> {
             {
                 pending.extend(handler_lists[list as usize].iter().map(|handler| handler.target));
             }
-            pending[first_target..].iter().for_each(|target| is_target[target.index()] = true);
+            pending[first_target..].iter().for_each(|&target| self.pieces[target].is_target = true);
         }
-        let mut layout = std::mem::take(&mut self.written);
-        layout.retain(|label| is_reached[label.index()]);
-        layout.sort_by_key(|&label| self.pieces[label].rank);
+    }
+
+    /// Leaves in `written` the pieces that can run, in their final order, and in each `next` only a
+    /// target that takes a `goto`. Gives the number of quads.
+    fn lay_out(&mut self) -> usize {
+        let Self { written: layout, pieces, .. } = self;
+        layout.retain(|&label| pieces[label].is_reached);
+        layout.sort_by_key(|&label| pieces[label].rank);
+        let mut length = 0;
         for (index, &label) in layout.iter().enumerate() {
-            if let Some(next) =
-                self.pieces[label].next.filter(|next| layout.get(index + 1) != Some(next))
-            {
-                is_target[next.index()] = true;
+            let piece = &mut pieces[label];
+            piece.next.take_if(|next| layout.get(index + 1) == Some(next));
+            length += piece.quads.len();
+            if let Some(next) = piece.next {
+                pieces[next].is_target = true;
+                length += 1;
             }
         }
-        (layout, is_target)
-    }
-}
-
-/// Gives a draft's registers their final numbers, in the order that they first occur.
-struct Registers<'d> {
-    provisional: &'d PrimaryMap<Reg, Register>,
-    numbers: &'d mut [Option<Reg>],
-}
-
-impl Registers<'_> {
-    #[inline]
-    fn number(&mut self, reg: Reg, body: &mut Body) -> Reg {
-        self.numbers[reg.index()].unwrap_or_else(|| self.add(reg, body))
+        length
     }
 
-    fn add(&mut self, reg: Reg, body: &mut Body) -> Reg {
-        let number = match self.provisional[reg] {
-            Register { role: Role::Renamed(new), .. } => self.number(new, body),
-            Register { kind, name, .. } => body.add_reg(kind, name),
-        };
-        *self.numbers[reg.index()].insert(number)
-    }
-}
-
-struct Writer<'d> {
-    body: Body,
-    registers: Registers<'d>,
-    /// For each label that is a target, its block.
-    blocks: &'d mut [Option<BlockId>],
-    /// The last block of the body, which gets its quads when it is complete, and the first of
-    /// those.
-    block: BlockId,
-    first_quad: usize,
-    /// Whether its last quad ends it.
-    is_ended: bool,
-    /// The quads that still lack their lists of handlers.
-    protected: Vec<(QuadId, u32)>,
-}
-
-impl Writer<'_> {
-    fn start_target(&mut self, label: Label) {
-        if self.block == self.body.entry() || self.body.quad_bound() > self.first_quad {
-            self.start_block();
-        }
-        self.blocks[label.index()] = Some(self.block);
-    }
-
-    fn start_block(&mut self) {
-        let next = self.body.add_block();
-        self.complete_block(Some(next));
-        (self.block, self.first_quad, self.is_ended) = (next, self.body.quad_bound(), false);
-    }
-
-    fn complete_block(&mut self, following: Option<BlockId>) {
-        let quads = (self.first_quad..self.body.quad_bound()).map(QuadId::new);
-        let falls_through =
-            quads.clone().next_back().is_none_or(|last| self.body[last].op.falls_through());
-        self.body[self.block] =
-            Block { quads: quads.collect(), next: following.filter(|_| falls_through) };
-    }
-
-    /// Moves `quad` into the body.
-    #[inline]
-    fn push(&mut self, quad: &mut DraftQuad) {
-        if self.is_ended {
-            self.start_block();
-        }
-        quad.op.for_each_operand_mut(|operand| {
-            if let Operand::Reg(reg) = operand {
-                *reg = self.registers.number(*reg, &mut self.body);
+    /// Takes out the quads in their final order and with their final registers, and outlines the
+    /// blocks.
+    fn move_quads(&mut self, length: usize) -> Vec<Quad> {
+        let Self { registers, quads, pieces, written: layout, outline, .. } = self;
+        let mut moved = Vec::with_capacity(length);
+        // Whether the last quad ends its block.
+        let mut is_ended = false;
+        for &label in &**layout {
+            let piece = &mut pieces[label];
+            if piece.is_target {
+                if outline.block_starts.last() != Some(&moved.len()) {
+                    outline.block_starts.push(moved.len());
+                }
+                (piece.block, is_ended) = (Some(BlockId::new(outline.block_starts.len())), false);
             }
-        });
-        let result = quad.result.map(|reg| self.registers.number(reg, &mut self.body));
-        self.is_ended = quad.op.is_terminator() || quad.handlers.is_some();
-        let id = self.body.add_quad(Quad::new(
-            result,
-            std::mem::replace(&mut quad.op, Op::Catch),
-            quad.origin,
-        ));
-        if let Some(list) = quad.handlers {
-            self.protected.push((id, list));
-        }
-    }
-
-    fn resolve_labels(mut self, handler_lists: &[Vec<Handler>]) -> Body {
-        self.complete_block(None);
-        let block = |label: Label| {
-            self.blocks[label.index()].expect("the target of a reachable quad is laid out")
-        };
-        for index in 0..self.body.block_bound() {
-            if let Some(last) = self.body.last_quad(BlockId::new(index)) {
-                self.body[last].op.for_each_target_mut(|target| *target = block(*target));
+            let quads = &mut quads[piece.quads.start as usize..piece.quads.end as usize];
+            for (quad, index) in quads.iter_mut().zip(moved.len()..) {
+                if is_ended {
+                    outline.block_starts.push(index);
+                }
+                quad.op.for_each_operand_mut(|operand| {
+                    if let Operand::Reg(reg) = operand {
+                        *reg = outline.number(*reg, registers);
+                    }
+                });
+                if let Some(reg) = &mut quad.result {
+                    *reg = outline.number(*reg, registers);
+                }
+                is_ended = quad.handlers.is_some();
+                if let Some(list) = quad.handlers {
+                    outline.protected.push((QuadId::new(index), list));
+                }
+            }
+            is_ended |= quads.last().is_some_and(|last| last.op.is_terminator());
+            moved.extend(quads.iter_mut().map(|quad| {
+                Quad::new(quad.result, std::mem::replace(&mut quad.op, Op::Catch), quad.origin)
+            }));
+            if let Some(target) = piece.next {
+                if std::mem::replace(&mut is_ended, true) {
+                    outline.block_starts.push(moved.len());
+                }
+                moved.push(Quad::new(None, Op::Goto { target }, piece.exit));
             }
         }
+        moved
+    }
+
+    /// Also turns the labels in jumps into blocks.
+    fn add_blocks(&self, body: &mut Body) {
+        let (mut block, mut start) = (body.entry(), 0);
+        for following in self.outline.block_starts.iter().copied().map(Some).chain([None]) {
+            let end = following.unwrap_or(body.quad_bound());
+            let mut next = following.map(|_| body.add_block());
+            let later = next.unwrap_or(block);
+            if start < end {
+                let last = &mut body[QuadId::new(end - 1)].op;
+                last.for_each_target_mut(|target| *target = self.block_of(*target));
+                next = next.filter(|_| last.falls_through());
+            }
+            body[block] = Block { quads: quad_ids(start..end), next };
+            (block, start) = (later, end);
+        }
+    }
+
+    fn add_handlers(&self, body: &mut Body, handler_lists: &[Vec<Handler>]) {
         let mut shared: Vec<Option<Handlers>> = vec![None; handler_lists.len()];
-        for &(id, list) in &self.protected {
-            let resolve = || {
-                handler_lists[list as usize]
-                    .iter()
-                    .map(|it| Handler { target: block(it.target), ..*it })
-                    .collect()
-            };
-            self.body[id].handlers = shared[list as usize].get_or_insert_with(resolve).clone();
+        for &(id, list) in &self.outline.protected {
+            let handlers = handler_lists[list as usize].iter();
+            let resolved = handlers.map(|it| Handler { target: self.block_of(it.target), ..*it });
+            body[id].handlers =
+                shared[list as usize].get_or_insert_with(|| resolved.collect()).clone();
         }
-        self.body
+    }
+
+    fn block_of(&self, label: Label) -> BlockId {
+        self.pieces[label].block.expect("the target of a reachable quad is laid out")
+    }
+}
+
+impl Outline {
+    /// A draft's registers get their final numbers in the order that they first occur.
+    #[inline]
+    fn number(&mut self, reg: Reg, provisional: &mut PrimaryMap<Reg, Register>) -> Reg {
+        provisional[reg].number.unwrap_or_else(|| self.add(reg, provisional))
+    }
+
+    fn add(&mut self, reg: Reg, provisional: &mut PrimaryMap<Reg, Register>) -> Reg {
+        let number = match provisional[reg] {
+            Register { role: Role::Renamed(new), .. } => self.number(new, provisional),
+            Register { kind, name, .. } => {
+                self.registers.push((kind, name));
+                Reg::new(self.registers.len() - 1)
+            }
+        };
+        *provisional[reg].number.insert(number)
+    }
+}
+
+/// `SmallVec` collects several times slower than this.
+#[inline]
+fn quad_ids(range: Range<usize>) -> SmallVec<[QuadId; 4]> {
+    let first_four = std::array::from_fn(|index| QuadId::new(range.start + index));
+    match range.len() {
+        length @ ..=4 => SmallVec::from_buf_and_len(first_four, length),
+        _ => SmallVec::from_vec(range.map(QuadId::new).collect()),
     }
 }

@@ -7,11 +7,14 @@
 mod finish;
 mod operations;
 
+use std::mem::ManuallyDrop;
 use std::ops::Range;
 
-use quadra_ir::{BlockId, Cond, Kind, Op, Operand, Origin, Program, Reg, Symbol};
-use quadra_ir::{EntityRef, PrimaryMap};
+use quadra_ir::{
+    BlockId, Cond, EntityRef, Kind, Op, Operand, Origin, PrimaryMap, Program, Reg, Symbol,
+};
 
+use self::finish::Outline;
 pub(crate) use self::operations::{OBJECT, STRING, Wrapper};
 
 /// Names a piece of a draft. Jumps hold these until the draft is finished.
@@ -26,17 +29,30 @@ pub(crate) struct Draft<'p> {
     pub(crate) origin: Origin,
     /// The list of handlers of those that may throw.
     pub(crate) handlers: Option<u32>,
+    registers: &'p mut PrimaryMap<Reg, Register>,
+    quads: &'p mut Vec<DraftQuad>,
+    pieces: &'p mut PrimaryMap<Label, Piece>,
+    /// The pieces, in the order that they were written. The last is the open one.
+    written: &'p mut Vec<Label>,
+    outline: &'p mut Outline,
+}
+
+/// The memory that a draft is written in, which the next can use again.
+#[derive(Default)]
+pub(crate) struct Paper {
     registers: PrimaryMap<Reg, Register>,
     quads: Vec<DraftQuad>,
     pieces: PrimaryMap<Label, Piece>,
-    /// The pieces, in the order that they were written. The last is the open one.
     written: Vec<Label>,
+    outline: Outline,
 }
 
 struct Register {
     kind: Kind,
     name: Option<Symbol>,
     role: Role,
+    /// The register of the finished body.
+    number: Option<Reg>,
 }
 
 /// What a register stands for.
@@ -69,20 +85,25 @@ struct Piece {
     exit: Origin,
     /// Pieces are laid out by rank, and those of one rank as they were written.
     rank: u32,
+    /// Whether it can run, whether anything jumps or throws to it, and its block in the finished
+    /// body. Finishing finds these.
+    is_reached: bool,
+    is_target: bool,
+    block: Option<BlockId>,
 }
 
 impl<'p> Draft<'p> {
-    /// A draft with room for about `size` quads and `blocks` pieces. Its entry piece is open.
-    pub(crate) fn new(program: &'p Program, size: usize, blocks: usize) -> Self {
-        let mut draft = Draft {
-            program,
-            origin: Origin::new(0, None),
-            handlers: None,
-            registers: PrimaryMap::with_capacity(size / 2 + 4),
-            quads: Vec::with_capacity(size),
-            pieces: PrimaryMap::with_capacity(blocks + 1),
-            written: Vec::with_capacity(blocks + 1),
-        };
+    /// An empty draft. Its entry piece is open.
+    pub(crate) fn new(program: &'p Program, paper: &'p mut Paper) -> Self {
+        let Paper { registers, quads, pieces, written, outline } = paper;
+        registers.clear();
+        quads.clear();
+        pieces.clear();
+        written.clear();
+
+        let origin = Origin::new(0, None);
+        let mut draft =
+            Draft { program, origin, handlers: None, registers, quads, pieces, written, outline };
         let entry = draft.label();
         draft.open(entry, 0);
         draft
@@ -90,12 +111,12 @@ impl<'p> Draft<'p> {
 
     #[inline]
     pub(crate) fn variable(&mut self, kind: Kind, name: Option<Symbol>) -> Reg {
-        self.registers.push(Register { kind, name, role: Role::Variable })
+        self.registers.push(Register { kind, name, role: Role::Variable, number: None })
     }
 
     /// A register for a value that several paths assign.
     pub(crate) fn merged(&mut self, kind: Kind) -> Reg {
-        self.registers.push(Register { kind, name: None, role: Role::Merged })
+        self.registers.push(Register { kind, name: None, role: Role::Merged, number: None })
     }
 
     #[inline]
@@ -138,10 +159,9 @@ impl<'p> Draft<'p> {
     /// Writes a quad whose result is a new register.
     #[inline(always)]
     pub(crate) fn define(&mut self, kind: Kind, op: Op) -> Operand {
-        let result =
-            self.registers.push(Register { kind, name: None, role: Role::Result(self.length()) });
+        let (result, role) = (self.registers.next_key(), Role::Result(self.length()));
         self.push(Some(result), op);
-        result.into()
+        self.registers.push(Register { kind, name: None, role, number: None }).into()
     }
 
     #[inline(always)]
@@ -151,8 +171,25 @@ impl<'p> Draft<'p> {
 
     #[inline(always)]
     fn push(&mut self, result: Option<Reg>, op: Op) {
-        let handlers = self.handlers.filter(|_| op.may_throw());
-        self.quads.push(DraftQuad { result, op, origin: self.origin, handlers });
+        // With nothing to drop if the list cannot grow, the quad is built in its place and not
+        // copied there.
+        let (op, origin) = (ManuallyDrop::new(op), self.origin);
+        self.quads.extend(std::iter::once(op).map(|op| DraftQuad {
+            result,
+            op: ManuallyDrop::into_inner(op),
+            origin,
+            handlers: None,
+        }));
+        if self.handlers.is_some() {
+            self.protect_last();
+        }
+    }
+
+    #[inline(never)]
+    fn protect_last(&mut self) {
+        if let Some(quad) = self.quads.last_mut().filter(|quad| quad.op.may_throw()) {
+            quad.handlers = self.handlers;
+        }
     }
 
     /// Drops the result of the last quad, if that is a call and `value` its result.
@@ -176,7 +213,15 @@ impl<'p> Draft<'p> {
     /// A label for a piece that is written later.
     #[inline]
     pub(crate) fn label(&mut self) -> Label {
-        self.pieces.push(Piece { quads: 0..0, next: None, exit: self.origin, rank: 0 })
+        self.pieces.push(Piece {
+            quads: 0..0,
+            next: None,
+            exit: self.origin,
+            rank: 0,
+            is_reached: false,
+            is_target: false,
+            block: None,
+        })
     }
 
     /// Starts a piece, once the one before is closed.

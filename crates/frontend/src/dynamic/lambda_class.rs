@@ -13,7 +13,7 @@ use quadra_ir::{
 
 use super::Lambda;
 use super::conversion::Converter;
-use crate::draft::Draft;
+use crate::draft::{Draft, Paper};
 
 // A forwarding method's index is that of its type.
 const INITIALIZER: u32 = u32::MAX;
@@ -110,7 +110,8 @@ struct LambdaClass {
 
 impl ClassContent for LambdaClass {
     fn lift(&self, program: &Program, method: MethodId, index: u32) -> Result<Body, LoadError> {
-        let mut draft = Draft::new(program, 8, 0);
+        let mut paper = Paper::default();
+        let mut draft = Draft::new(program, &mut paper);
         let receiver =
             (index != INITIALIZER).then(|| draft.variable(Kind::Ref, Some(program.symbol("this"))));
         let ty = program.signature(method).ty;

@@ -11,7 +11,7 @@ use crate::dynamic;
 use crate::error::{Parsed, malformed};
 
 impl Lifter<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn lift_instruction(&mut self, instruction: Instruction) -> Parsed<()> {
         let constants = self.subject.constants;
         let pushed = match instruction {

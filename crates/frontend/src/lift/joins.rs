@@ -110,7 +110,7 @@ impl Lifter<'_> {
         }
         let is_loop_head = self.flow.blocks[block as usize].is_loop_head;
         if let ([only], false) = (&mut arrivals[..], is_loop_head) {
-            std::mem::swap(&mut self.stack, &mut only.stack);
+            self.stack.extend(&only.stack);
             if only.straight.end == self.straight_from {
                 self.straight_from = only.straight.start;
             }

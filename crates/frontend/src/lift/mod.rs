@@ -8,16 +8,17 @@ mod instructions;
 mod joins;
 mod stack;
 
-use quadra_ir::EntityRef;
-use quadra_ir::{Body, ClassId, Handler, Kind, MethodId, Op, Operand, Origin, Reg};
+use std::cell::Cell;
+
+use quadra_ir::{Body, ClassId, EntityRef, Handler, Kind, MethodId, Op, Operand, Origin, Reg};
 use smallvec::SmallVec;
 
 use self::joins::Entrance;
 use crate::bytecode::{
-    Bytecode, Flow, Node, Position, Variables, decode, inline_subroutines, words,
+    Bytecode, Flow, Node, Position, Variables, decode_into, inline_subroutines, words,
 };
 use crate::classfile::{CodeAttribute, Constants, Lines};
-use crate::draft::{Draft, Label};
+use crate::draft::{Draft, Label, Paper};
 use crate::dynamic::LambdaSites;
 use crate::error::{Parsed, malformed};
 use crate::limits::Budget;
@@ -35,14 +36,54 @@ pub(crate) struct Subject<'a> {
     pub(crate) index: u32,
 }
 
+/// The buffers of each stage. A thread keeps them from one method to the next, since for a method
+/// of the usual size allocating them costs as much as filling them.
+#[derive(Default)]
+struct Buffers {
+    code: Bytecode,
+    flow: Flow,
+    variables: Variables,
+    lines: Lines,
+    stack: Vec<Operand>,
+    entrances: Vec<Entrance>,
+    paper: Paper,
+}
+
+thread_local! {
+    static SPARE: Cell<Option<Box<Buffers>>> = const { Cell::new(None) };
+}
+
 pub(crate) fn lift(subject: Subject<'_>) -> Parsed<Body> {
+    let mut buffers = SPARE.take().unwrap_or_default();
+    let body = lift_with(subject, &mut buffers)?;
+    SPARE.set(Some(buffers));
+    Ok(body)
+}
+
+fn lift_with(subject: Subject<'_>, buffers: &mut Buffers) -> Parsed<Body> {
+    let Buffers { code, flow, variables, lines, stack, entrances, paper } = buffers;
     let (class, mut budget) = (subject.constants.class, Budget::new());
     let attribute = CodeAttribute::of(class, class.methods[subject.index as usize])?;
-    let mut code = inline_subroutines(decode(&attribute)?, &mut budget)?;
-    let flow = Flow::new(&mut code, &mut budget)?;
+    decode_into(code, &attribute)?;
+    inline_subroutines(code, &mut budget)?;
+    flow.analyze(code, &mut budget)?;
     let parameters = subject.parameters()?;
-    let variables = Variables::new(&attribute, &code, &flow, &parameters, &mut budget)?;
-    let mut lifter = Lifter::new(subject, &attribute, &code, &flow, &variables, budget);
+    variables.analyze(&attribute, code, flow, &parameters, &mut budget)?;
+    attribute.read_lines(lines);
+    let mut lifter = Lifter {
+        subject,
+        code,
+        flow,
+        variables,
+        lines,
+        budget,
+        draft: Draft::new(subject.constants.program, paper),
+        stack,
+        entrances,
+        straight_from: 0,
+        position: 0,
+        block_end: 0,
+    };
     lifter.declare_variables(&attribute, parameters.len());
     lifter.lift_blocks()?;
     let handler_lists = lifter.handler_lists()?;
@@ -81,12 +122,12 @@ struct Lifter<'a> {
     code: &'a Bytecode,
     flow: &'a Flow,
     variables: &'a Variables,
-    lines: Lines,
+    lines: &'a mut Lines,
     budget: Budget,
     draft: Draft<'a>,
-    stack: Vec<Operand>,
+    stack: &'a mut Vec<Operand>,
     /// For each block, the stacks that arrive at it.
-    entrances: Vec<Entrance>,
+    entrances: &'a mut Vec<Entrance>,
     /// The quads from this one on run one after another, with no way in or out but by exceptions.
     straight_from: u32,
     /// The next instruction, and the end of its block.
@@ -104,36 +145,7 @@ fn register_of(variable: crate::bytecode::VariableId) -> Reg {
     Reg::new(variable as usize)
 }
 
-impl<'a> Lifter<'a> {
-    fn new(
-        subject: Subject<'a>,
-        attribute: &CodeAttribute<'_>,
-        code: &'a Bytecode,
-        flow: &'a Flow,
-        variables: &'a Variables,
-        budget: Budget,
-    ) -> Self {
-        let mut draft =
-            Draft::new(subject.constants.program, code.instructions.len() + 2, flow.blocks.len());
-        flow.blocks.iter().for_each(|_| _ = draft.label());
-        let entrances = flow.blocks.iter().map(|_| Entrance::default()).collect();
-        let (lines, stack) = (attribute.lines(), Vec::with_capacity(8));
-        Lifter {
-            subject,
-            code,
-            flow,
-            variables,
-            lines,
-            budget,
-            draft,
-            stack,
-            entrances,
-            straight_from: 0,
-            position: 0,
-            block_end: 0,
-        }
-    }
-
+impl Lifter<'_> {
     fn declare_variables(&mut self, attribute: &CodeAttribute<'_>, parameters: usize) {
         let (constants, receivers) =
             (self.subject.constants, usize::from(self.subject.has_receiver()));
@@ -153,6 +165,10 @@ impl<'a> Lifter<'a> {
     /// In reverse postorder, so that all the stacks that meet at a block are known unless it heads
     /// a loop.
     fn lift_blocks(&mut self) -> Parsed<()> {
+        self.stack.clear();
+        self.entrances.clear();
+        self.entrances.resize_with(self.flow.blocks.len(), Entrance::default);
+        self.flow.blocks.iter().for_each(|_| _ = self.draft.label());
         self.leave(Some(0), false)?;
         for &node in &self.flow.order {
             let Some(block) = self.flow.block(node) else { continue };

@@ -66,6 +66,11 @@ impl Lifter<'_> {
     pub(super) fn duplicate(&mut self, count: u8, under: u8) -> Parsed<()> {
         let top = self.stack.len();
         let copied = self.below(top, count)?;
+        // Nearly all are a plain `dup`.
+        if (count, under) == (1, 0) {
+            self.stack.push(self.stack[copied]);
+            return Ok(());
+        }
         let place = self.below(copied, under)?;
         self.stack.extend_from_within(copied..);
         self.stack[place..].rotate_right(top - copied);

@@ -24,7 +24,8 @@ pub(crate) fn message(constants: Constants<'_>, method: Member, offset: u32) -> 
     let position = code.offsets.binary_search(&u16::try_from(offset).ok()?).ok()?;
     let action = action(constants, code.instructions[position])?;
     let cause = frames(constants, &code, position as Position).and_then(|frames| {
-        let variables = attribute.local_variables();
+        let mut variables = Vec::new();
+        attribute.read_local_variables(&mut variables);
         Speller { constants, method, code: &code, frames, variables, terms: 0 }
             .cause(position as Position)
     });

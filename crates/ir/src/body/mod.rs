@@ -76,14 +76,20 @@ struct Graphs {
 impl Body {
     /// A canonical body with an empty entry block.
     pub fn new(method: MethodId) -> Self {
+        Self::with_quads(method, Vec::new(), 0, 4)
+    }
+
+    /// [`Self::new`], with these quads, which are not yet in any block, and with room for this many
+    /// registers and blocks.
+    pub fn with_quads(method: MethodId, quads: Vec<Quad>, regs: usize, blocks: usize) -> Self {
         let mut body = Self {
             form: Form::Canonical,
             params: Vec::new(),
-            regs: PrimaryMap::new(),
-            quads: PrimaryMap::new(),
-            blocks: PrimaryMap::new(),
-            layout: Vec::new(),
-            frames: PrimaryMap::from_iter([Frame { method, call: None }]),
+            regs: PrimaryMap::with_capacity(regs),
+            quads: quads.into(),
+            blocks: PrimaryMap::with_capacity(blocks),
+            layout: Vec::with_capacity(blocks),
+            frames: vec![Frame { method, call: None }].into(),
             graphs: OnceLock::new(),
         };
         body.add_block();

@@ -67,8 +67,7 @@ impl Program {
 
     /// Whether objects of this class have a `finalize` method other than `Object`'s and `Enum`'s.
     pub fn has_finalizer(&self, class: ClassId) -> bool {
-        let signature = self.parse_signature("finalize", "()V").expect("a valid descriptor");
-        let found = self.lookup_in_chain(class, |it| self.instance_method(it, signature));
+        let found = self.lookup_in_chain(class, |it| self.instance_method(it, self.finalizer));
         found.is_some_and(|it| {
             !matches!(self.class_name(self.method_class(it)), "java/lang/Object" | "java/lang/Enum")
         })

@@ -5,7 +5,7 @@ use crate::{Body, ClassId, Flags, FrameId, MethodId, Program};
 impl Program {
     /// The `<clinit>` method of a class.
     pub fn initializer(&self, class: ClassId) -> Option<MethodId> {
-        self.declared_method(class, self.parse_signature("<clinit>", "()V")?)
+        self.declared_method(class, self.initializer)
     }
 
     /// What is initialized before `class` runs its own initializer: its superclass, then its
@@ -22,7 +22,8 @@ impl Program {
     pub fn initializers(&self, class: ClassId) -> impl Iterator<Item = MethodId> {
         let ancestry = self.ancestry(class);
         let is_class = !self.class(class).flags.is_interface();
-        let interfaces = ancestry.interfaces.iter().filter(|&&it| self.has_instance_code(it));
+        let runs = |&&it: &&ClassId| self.initializer(it).is_some() && self.has_instance_code(it);
+        let interfaces = ancestry.interfaces.iter().filter(runs);
         let above = ancestry.chain[1..].iter().rev().chain(interfaces).filter(move |_| is_class);
         above.copied().chain([class]).filter_map(|it| self.initializer(it))
     }

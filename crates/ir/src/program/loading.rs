@@ -137,9 +137,12 @@ impl Program {
     }
 
     /// The component of an array class, unless that is primitive.
+    #[inline]
     pub fn component_class(&self, array: ClassId) -> Option<ClassId> {
-        let component = self.component_type(self.class_symbol(array))?.class_name()?;
-        Some(self.class_id(self.class_loader(array), component))
+        *self.classes.value(array).component.get_or_init(|| {
+            let component = self.component_type(self.class_symbol(array))?.class_name()?;
+            Some(self.class_id(self.class_loader(array), component))
+        })
     }
 
     /// The class of arrays of `component`; `None` past 255 dimensions.
@@ -273,13 +276,17 @@ impl Program {
         let mut is_new = false;
         self.classes.value(id).loaded.get_or_init(|| {
             is_new = true;
-            let fields = def.fields.into_iter().filter_map(|it| self.install_field(id, it));
-            let methods = def.methods.into_iter().filter_map(|it| self.install_method(id, it));
+            self.fields.prefetch(def.fields.iter().map(|it| (id, it.name, it.ty)));
+            self.methods.prefetch(def.methods.iter().map(|it| (id, it.signature)));
+            let mut fields = Vec::with_capacity(def.fields.len());
+            let mut methods = Vec::with_capacity(def.methods.len());
+            fields.extend(def.fields.into_iter().filter_map(|it| self.install_field(id, it)));
+            methods.extend(def.methods.into_iter().filter_map(|it| self.install_method(id, it)));
             Ok(Box::new(Loaded {
                 class: def.class,
                 provenance,
-                fields: fields.collect(),
-                methods: methods.collect(),
+                fields,
+                methods,
                 by_signature: OnceLock::new(),
                 companions: OnceLock::new(),
                 ancestry: OnceLock::new(),

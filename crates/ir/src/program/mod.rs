@@ -18,6 +18,7 @@ mod targets;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use compact_str::CompactString;
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
@@ -45,7 +46,11 @@ use crate::{
 pub struct Program {
     source: Option<Box<dyn ClassSource>>,
     names: WellKnown,
-    symbols: Table<Symbol, Box<str>>,
+    /// The signatures of `<clinit>` and `finalize`.
+    initializer: Signature,
+    finalizer: Signature,
+    /// Beside an array class's name is that of its component, once someone has asked.
+    symbols: Table<Symbol, CompactString, Resolution>,
     strings: Table<StringId, Box<[u16]>>,
     method_types: Table<MethodType, Box<str>, Prototype>,
     loaders: boxcar::Vec<Loader>,
@@ -80,13 +85,18 @@ impl Program {
 impl Default for Program {
     /// A program with no classes yet.
     fn default() -> Self {
-        let symbols = Table::new();
+        let (symbols, method_types) = (Table::new(), Table::new());
+        let names = WellKnown::new(&symbols);
+        let void = Prototype { params: Box::default(), result: None };
+        let ty = method_types.intern_with("()V", || ("()V".into(), void));
         Self {
             source: None,
-            names: WellKnown::new(&symbols),
+            initializer: Signature { name: names.clinit, ty },
+            finalizer: Signature { name: names.finalize, ty },
+            names,
             symbols,
             strings: Table::new(),
-            method_types: Table::new(),
+            method_types,
             loaders: boxcar::vec![Loader::BuiltIn, Loader::BuiltIn],
             classes: Table::new(),
             fields: Table::new(),
@@ -115,6 +125,8 @@ struct ClassSlot {
     loaded: OnceLock<Result<Box<Loaded>, Arc<LoadError>>>,
     /// The source has no such class, or it was removed. It may still be defined later.
     is_absent: AtomicBool,
+    /// What [`Program::component_class`] gives.
+    component: OnceLock<Option<ClassId>>,
 }
 
 struct Loaded {

@@ -1,5 +1,9 @@
 //! Interning of names, strings, descriptors and symbolic references. Nothing here loads a class.
 
+use compact_str::CompactString;
+use smallvec::SmallVec;
+
+use super::Resolution;
 use crate::table::Table;
 use crate::{
     ClassId, ClassRef, FieldId, FieldRef, LoaderId, MethodId, MethodRef, MethodType, Program,
@@ -37,8 +41,8 @@ macro_rules! well_known {
         }
 
         impl WellKnown {
-            pub(super) fn new(symbols: &Table<Symbol, Box<str>>) -> Self {
-                Self { $($field: symbols.intern_with($text, || ($text.into(), ())),)* }
+            pub(super) fn new(symbols: &Table<Symbol, CompactString, Resolution>) -> Self {
+                Self { $($field: symbols.intern_with($text, || ($text.into(), Resolution::default())),)* }
             }
         }
     };
@@ -47,6 +51,7 @@ macro_rules! well_known {
 well_known! {
     init "<init>",
     clinit "<clinit>",
+    finalize "finalize",
     object "java/lang/Object",
     string "java/lang/String",
     class "java/lang/Class",
@@ -66,7 +71,12 @@ impl Program {
 
     /// Interns a name.
     pub fn symbol(&self, text: &str) -> Symbol {
-        self.symbols.intern_with(text, || (text.into(), ()))
+        self.symbols.intern_with(text, || (text.into(), Resolution::default()))
+    }
+
+    /// Hints that these names are about to be interned, which is then quicker.
+    pub fn prefetch_symbols<'t>(&self, texts: impl Iterator<Item = &'t str>) {
+        self.symbols.prefetch(texts);
     }
 
     /// The text of a name.
@@ -77,7 +87,7 @@ impl Program {
 
     /// Interns a string constant.
     pub fn string(&self, text: &str) -> StringId {
-        self.string_from_units(&text.encode_utf16().collect::<smallvec::SmallVec<[u16; 64]>>())
+        self.string_from_units(&text.encode_utf16().collect::<SmallVec<[u16; 64]>>())
     }
 
     /// Interns a string constant that may hold unpaired surrogates.
@@ -100,19 +110,24 @@ impl Program {
     pub fn type_descriptor(&self, ty: Type) -> String {
         match ty.class_name().map(|name| self.text(name)) {
             Some(array) if array.starts_with('[') => array.to_owned(),
-            Some(class) => format!("L{class};"),
+            Some(class) => ["L", class, ";"].concat(),
             None => ty.letter().into_iter().collect(),
         }
     }
 
     /// The name of the class of arrays of `component`.
     pub fn array_name(&self, component: Type) -> Symbol {
-        self.symbol(&format!("[{}", self.type_descriptor(component)))
+        self.symbol(&["[", &self.type_descriptor(component)].concat())
     }
 
     /// The component type, if this is the name of an array class.
     pub fn component_type(&self, class_name: Symbol) -> Option<Type> {
-        self.field_type(self.text(class_name).strip_prefix('[')?)
+        let known = self.symbols.value(class_name);
+        known.get().map(Type::Object).or_else(|| {
+            let component = self.field_type(self.text(class_name).strip_prefix('[')?)?;
+            component.class_name().inspect(|&name| _ = known.set(name));
+            Some(component)
+        })
     }
 
     /// Parses and interns a method descriptor, such as `(I)V`.
@@ -121,14 +136,14 @@ impl Program {
             return Some(known);
         }
         let mut rest = descriptor.strip_prefix('(')?;
-        let mut params = Vec::new();
+        let mut params: SmallVec<[Type; 16]> = SmallVec::new();
         while !rest.starts_with(')') {
             let (param, after) = self.split_type(rest)?;
             params.push(param);
             rest = after;
         }
         let result = if rest == ")V" { None } else { Some(self.field_type(&rest[1..])?) };
-        let prototype = Prototype { params: params.into(), result };
+        let prototype = Prototype { params: params[..].into(), result };
         Some(self.method_types.intern_with(descriptor, || (descriptor.into(), prototype)))
     }
 
