@@ -84,6 +84,8 @@ pub(crate) enum Rank {
 /// Where a type stands in the hierarchy.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Standing {
+    /// The class whose methods it has, unless that is missing.
+    pub(crate) class: Option<ClassId>,
     /// Sorted by id.
     pub(crate) supertypes: Vec<Symbol>,
     pub(crate) doubt: Doubt,
@@ -144,6 +146,11 @@ impl Ty {
         }
     }
 
+    /// That class, unless it is missing.
+    pub(crate) fn class(self, world: World) -> Option<ClassId> {
+        world.lookup(self.class_name(&world)?).ok()
+    }
+
     /// The type under which its fields are kept.
     pub(crate) fn heap(self, program: &Program) -> Self {
         match self {
@@ -155,8 +162,7 @@ impl Ty {
     }
 
     pub(crate) fn standing(self, world: World) -> Standing {
-        let name = self.class_name(&world);
-        let class = name.and_then(|it| world.lookup(it).ok());
+        let (name, class) = (self.class_name(&world), self.class(world));
         let mut supertypes = name.map_or_else(Vec::new, |it| supertypes_of(world, it));
         match self {
             Self::Unknown(_) | Self::Uncast(..) => supertypes.push(world.symbol(CASTABLE)),
@@ -180,7 +186,7 @@ impl Ty {
             | Self::Member(Member { party: Party::User, .. }) => Rank::Reflective,
             _ => Rank::Library,
         };
-        Standing { supertypes, doubt, rank }
+        Standing { class, supertypes, doubt, rank }
     }
 
     pub(crate) fn show(self, program: &Program) -> String {
@@ -236,40 +242,34 @@ fn supertypes_of(world: World, name: Symbol) -> Vec<Symbol> {
 }
 
 impl Filter {
-    pub(crate) fn admits(self, world: World, ty: Ty, standing: &Standing) -> bool {
+    /// Whether it passes a type for the supertypes that it is known to have.
+    pub(crate) fn evidently_admits(self, world: World, ty: Ty, standing: &Standing) -> bool {
         let extends = |name| standing.supertypes.binary_search(&name).is_ok();
         match self {
             Self::Any => true,
             Self::Except(name) => !extends(name),
-            Self::Evident(name) => {
-                ty != Ty::Pooled
-                    && (ty == Ty::Null
-                        || extends(name)
-                        || ty == Ty::AnyArray && world.is_array_name(name))
-            }
-            Self::Members(name) => {
-                ty != Ty::Pooled && Self::Instance(name).admits(world, ty, standing)
-            }
-            Self::Instance(_) if ty == Ty::Pooled && world.setting.budget.is_coarse() => true,
-            Self::Instance(name) if ty == Ty::Null || extends(name) => true,
-            Self::Instance(name) if world.is_array_name(name) => ty == Ty::AnyArray,
-            Self::Instance(name) => {
-                standing.doubt != Doubt::None
-                    && doubt_needed(world, name).is_some_and(|it| it <= standing.doubt)
+            Self::Instance(name) if ty == Ty::Pooled => world.is_megamorphic(name),
+            _ if ty == Ty::Pooled => false,
+            Self::Instance(name) | Self::Members(name) | Self::Evident(name) => {
+                ty == Ty::Null || extends(name) || ty == Ty::AnyArray && world.is_array_name(name)
             }
         }
     }
-}
 
-/// How doubtful a class must be to extend `name` unseen. `None` if no class can.
-fn doubt_needed(world: World, name: Symbol) -> Option<Doubt> {
-    let Ok(class) = world.lookup(name).map(|it| world.class(it)) else {
-        return (world.text(name) != CASTABLE).then_some(Doubt::Interfaces);
-    };
-    match class.flags {
-        flags if flags.is_final() => None,
-        _ if class.is_application => Some(Doubt::Application),
-        flags if flags.is_interface() => Some(Doubt::Interfaces),
-        _ => Some(Doubt::Classes),
+    /// The least doubt that lets any class pass.
+    pub(crate) fn doubt_needed(self, world: World) -> Option<Doubt> {
+        let (Self::Instance(name) | Self::Members(name)) = self else { return None };
+        if world.is_array_name(name) || world.text(name) == CASTABLE {
+            return None;
+        }
+        let Ok(class) = world.lookup(name).map(|it| world.class(it)) else {
+            return Some(Doubt::Interfaces);
+        };
+        match class.flags {
+            flags if flags.is_final() => None,
+            _ if class.is_application => Some(Doubt::Application),
+            flags if flags.is_interface() => Some(Doubt::Interfaces),
+            _ => Some(Doubt::Classes),
+        }
     }
 }

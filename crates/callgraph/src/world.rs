@@ -79,6 +79,20 @@ impl<'a> World<'a> {
         &self.setting.options
     }
 
+    /// Every concrete class on the class path, each superclass's together. It loads them all.
+    pub(crate) fn concrete_classes(&self) -> Vec<ClassId> {
+        let hosts = [LoaderId::BOOT, LoaderId::APP].map(|it| self.classes_of(it)).concat();
+        let visible =
+            hosts.par_iter().filter(|&&it| self.lookup(self.class_symbol(it)).ok() == Some(it));
+        let mut chains: Vec<_> = visible
+            .flat_map_iter(|host| std::iter::once(host).chain(self.companions(*host)))
+            .filter(|&&class| self.is_concrete(class))
+            .map(|&class| &self.ancestry(class).chain)
+            .collect();
+        chains.par_sort_unstable_by(|a, b| a.iter().rev().cmp(b.iter().rev()));
+        chains.into_iter().map(|it| it[0]).collect()
+    }
+
     pub(crate) fn lookup(&self, name: Symbol) -> Result<ClassId, LinkError> {
         self.resolve_class(self.class_ref(LoaderId::APP, name))
     }
@@ -149,9 +163,9 @@ impl<'a> World<'a> {
         self.prototype(self.signature(method).ty).result
     }
 
-    /// Whether the pool is to stand for a set that is declared as this class and is shared widely.
+    /// Whether the pool passes as this class, and stands for a widely shared set of its objects.
     pub(crate) fn is_megamorphic(&self, declared: Symbol) -> bool {
-        declared == self.well_known().object || self.setting.budget.is_coarse()
+        self.setting.table.is_vague(declared) || self.setting.budget.is_coarse()
     }
 
     pub(crate) fn is_array_name(&self, name: Symbol) -> bool {

@@ -2,6 +2,7 @@
 
 mod paths;
 mod queries;
+mod reader;
 mod sites;
 mod templates;
 
@@ -10,8 +11,9 @@ use rustc_hash::FxHashMap;
 
 pub use self::paths::{Chain, Hop};
 pub use self::queries::{Statistics, Unresolved};
+pub(crate) use self::reader::Reader;
+pub(crate) use self::sites::edges_of;
 pub use self::sites::{CallSite, Edge, Gap, SiteKind};
-pub(crate) use self::sites::{Reader, edges_of};
 pub use self::templates::Template;
 use crate::Options;
 use crate::models::Model;

@@ -6,7 +6,7 @@ use quadra_ir::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sites::by_offset;
+use super::sites::count_edges;
 use super::{CallGraph, CallSite, Edge, Gap, SiteKind, sort_by_name};
 use crate::models::Model;
 use crate::summary::Routine;
@@ -127,7 +127,7 @@ impl CallGraph {
         for (&method, sites) in self.sites.iter().filter(|it| counts(*it.0)) {
             figures.methods += 1;
             figures.templates += self.solver.templates_of(Routine::Method(method)).len();
-            figures.edges += by_offset(sites).map(|it| it.1.len()).sum::<usize>();
+            figures.edges += count_edges(sites);
             for site in sites {
                 figures.unresolved_sites += usize::from(!site.gaps().is_empty());
                 if matches!(site.kind, SiteKind::Call(kind, _) if kind.is_dispatched()) {

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::CallGraph;
-use crate::models::Model;
 use crate::solver::{TemplateId, TemplateKey};
 use crate::summary::{Routine, Source, Value};
 use crate::ty::Ty;
@@ -67,9 +66,9 @@ impl CallGraph {
         let (Some(caller), Some(callee)) = (self.find(caller), self.find(callee)) else {
             return Vec::new();
         };
-        let sites = self.solver.summary(caller).sites.iter().filter(|site| {
-            let called =
-                site.steps.clone().flat_map(|step| self.solver.callees(caller, step as usize));
+        let summary = self.solver.summary(caller);
+        let sites = summary.sites.iter().filter(|site| {
+            let called = summary.calls_at(site).flat_map(|step| self.solver.callees(caller, step));
             self.through_models(called.collect(), |it| self.direct_callees(it)).contains(&callee)
         });
         let mut offsets: Vec<_> = sites.map(|it| it.origin.offset).collect();
@@ -144,10 +143,7 @@ impl CallGraph {
     }
 
     pub(super) fn direct_callees(&self, template: TemplateId) -> impl Iterator<Item = TemplateId> {
-        let steps = match self.solver.routine(template) {
-            Routine::Model(Model::Subtypes(_)) => 0,
-            _ => self.solver.summary(template).steps.len(),
-        };
+        let steps = self.solver.summary(template).steps.len();
         (0..steps).flat_map(move |step| self.solver.callees(template, step))
     }
 

@@ -1,6 +1,6 @@
 //! The routine that a selector picks for one type.
 
-use quadra_ir::{ClassId, LoaderId, MethodId, MethodName, MethodRef, Symbol};
+use quadra_ir::{ClassId, Flags, LoaderId, MethodId, MethodName, MethodRef, Symbol};
 
 use super::{Hook, Model, open_world};
 use crate::summary::{Builder, Global, Routine, Selector, Value};
@@ -36,18 +36,27 @@ impl Selector {
         }
     }
 
-    pub(crate) fn select(self, world: World, ty: Ty) -> Option<Routine> {
+    /// `class` is [that of `ty`](Ty::class), which the solver has at hand.
+    pub(crate) fn select(self, world: World, ty: Ty, class: Option<ClassId>) -> Option<Routine> {
         match self {
             Self::Hook(hook) => hook.select(world, ty),
             _ if ty == Ty::Pooled => Some(Routine::Model(Model::OnPool(self))),
             Self::Special(method) => Some(Routine::Method(method)),
-            Self::Virtual(method) => select_virtual(world, ty, method),
+            Self::Virtual(method) => select_virtual(world, ty, class, method),
         }
     }
 }
 
-fn select_virtual(world: World, ty: Ty, method: MethodRef) -> Option<Routine> {
-    let class = world.lookup(ty.class_name(&world)?).ok();
+fn select_virtual(
+    world: World,
+    ty: Ty,
+    class: Option<ClassId>,
+    method: MethodRef,
+) -> Option<Routine> {
+    let is_final = |it: &MethodId| world.is_final_method(*it) && is_runnable(world, *it);
+    if let Some(only) = world.resolve_method(method).ok().filter(is_final) {
+        return Some(Routine::Method(only));
+    }
     let found = class.and_then(|it| target_in(world, it, method));
     let is_whole = class.is_some_and(|it| world.ancestry_error(it).is_none());
     let is_certain = match ty {
@@ -89,17 +98,19 @@ fn is_of_object(world: World, method: MethodRef) -> bool {
 
 /// What a virtual call runs as far as the classes at hand tell.
 pub(super) fn known_target(world: World, ty: Ty, method: MethodRef) -> Option<MethodId> {
-    target_in(world, world.lookup(ty.class_name(&world)?).ok()?, method)
+    target_in(world, ty.class(world)?, method)
 }
 
 fn target_in(world: World, class: ClassId, method: MethodRef) -> Option<MethodId> {
     let found = match world.resolve_method(method) {
-        Ok(resolved) if !world.may_be_subtype(class, world.method_class(resolved)) => return None,
         Ok(resolved) => world.select_method(class, resolved).ok()?,
         Err(_) => world.find_method(class, world.method_ref_name(method).signature)?,
     };
-    let flags = world.method(found).flags;
-    (!flags.is_static() && !flags.is_abstract()).then_some(found)
+    is_runnable(world, found).then_some(found)
+}
+
+fn is_runnable(world: World, method: MethodId) -> bool {
+    !world.method(method).flags.intersects(Flags::STATIC | Flags::ABSTRACT)
 }
 
 /// Makes the call on each of the pool's members that can take it.

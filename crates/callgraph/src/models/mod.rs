@@ -14,7 +14,9 @@ mod table;
 
 use quadra_ir::{MethodId, MethodRef, Symbol};
 
-pub(crate) use self::call_sites::{at_call, follows_reflection, link_dynamically, load_constant};
+pub(crate) use self::call_sites::{
+    at_call, follows_reflection, has_model, link_dynamically, load_constant,
+};
 pub(crate) use self::hooks::Hook;
 pub(crate) use self::open_world::{
     call_missing_code, declared_operands, gap_for, is_object_constructor,
@@ -23,6 +25,7 @@ pub(crate) use self::reflection::class_named;
 pub(crate) use self::runtime::without_code;
 pub(crate) use self::table::{Table, is_collection};
 use crate::summary::{Builder, Selector, Summary};
+use crate::ty::Ty;
 use crate::world::World;
 use crate::{Algorithm, Gap};
 
@@ -63,8 +66,8 @@ pub(crate) enum Model {
     AnyReceiver(Selector),
     /// A call whose receiver is the pool, which all such sites share. It takes their arguments.
     OnPool(Selector),
-    /// For CHA: counts each concrete subtype of this class as instantiated.
-    Subtypes(Symbol),
+    /// For CHA: counts every concrete class as instantiated.
+    AllClasses,
 }
 
 impl Model {
@@ -85,6 +88,9 @@ pub(crate) fn summarize(world: World, model: Model) -> Summary {
     let out = &mut builder;
     match model {
         Model::Start => {
+            if world.options().algorithm == Algorithm::Cha {
+                out.call(Model::AllClasses, &[], None);
+            }
             out.call(Model::Runtime, &[], None);
             world.options().roots.iter().for_each(|&it| out.call(Model::Entry(it), &[], None));
         }
@@ -103,15 +109,12 @@ pub(crate) fn summarize(world: World, model: Model) -> Summary {
         Model::Serialize => serialization::serialize(out),
         Model::Deserialize => serialization::deserialize(out),
         Model::Gap(_) => {}
-        Model::AnyReceiver(selector) => {
-            if world.options().algorithm == Algorithm::Cha
-                && matches!(selector, Selector::Virtual(_))
-            {
-                out.call(Model::Subtypes(selector.receiver_class(world)), &[], None);
+        Model::AnyReceiver(selector) => out.select_among_all(selector),
+        Model::AllClasses => {
+            for class in world.concrete_classes() {
+                out.instantiate(Ty::Object(world.class_symbol(class)));
             }
-            out.select_among_all(selector);
         }
-        Model::Subtypes(class) => open_world::subtypes(out, class),
     }
     builder.finish()
 }

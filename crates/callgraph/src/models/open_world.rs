@@ -104,22 +104,6 @@ pub(super) fn outsiders(out: &mut Builder, name: Symbol) {
     }
 }
 
-pub(super) fn subtypes(out: &mut Builder, name: Symbol) {
-    let world = out.world;
-    let mut classes = world.application_subtypes(name).to_vec();
-    if let Some(class) = world.lookup(name).ok().filter(|&it| !world.is_array(it)) {
-        classes.extend(world.is_concrete(class).then_some(class));
-        if !world.class(class).flags.is_final() {
-            for subtype in world.direct_subtypes(class) {
-                out.call(Model::Subtypes(world.class_symbol(subtype)), &[], None);
-            }
-        }
-    }
-    for class in classes {
-        out.instantiate(Ty::Object(world.class_symbol(class)));
-    }
-}
-
 /// Each argument comes with its declared class, and the result with its type.
 pub(crate) fn call_missing_code(
     out: &mut Builder,

@@ -210,9 +210,7 @@ pub(super) fn use_member(out: &mut Builder, ty: Ty, party: Party) {
 }
 
 pub(super) fn use_own(out: &mut Builder, ty: Ty, face: Face, name: Symbol) {
-    let Some(class) = ty.class_name(&out.world).and_then(|it| out.world.lookup(it).ok()) else {
-        return;
-    };
+    let Some(class) = ty.class(out.world) else { return };
     let receiver = out.constant(ty);
     use_members(out, (class, face, Some(name)), receiver, Value::param(1));
 }
@@ -229,7 +227,8 @@ fn use_members(
         return instantiate(out, class, Some(arguments));
     }
     let (receiver, results) = (out.narrow(receiver, world.class_symbol(class)), out.local());
-    let given = out.widened(results);
+    let is_many = name.is_none() || world.setting.budget.is_coarse();
+    let given = if is_many { out.pooled(results) } else { results };
     out.flow(given, Value::RETURNED);
     for found in all {
         let (owner, flags, result) = match found {
@@ -305,8 +304,7 @@ pub(super) fn cast(out: &mut Builder, ty: Ty, name: Symbol) {
     match what {
         Uncast::Existing => {
             let existing = out.existing(name);
-            let existing = out.widened(existing);
-            out.flow(existing, Value::RETURNED);
+            out.give_as(existing, name);
         }
         Uncast::Proxy(maker) if world.class(class).flags.is_interface() => {
             give(out, Ty::Proxy(name, maker))

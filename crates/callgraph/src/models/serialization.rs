@@ -63,7 +63,6 @@ pub(super) fn read(out: &mut Builder, ty: Ty) {
     let Some((class, object)) = object_of(out, ty) else { return };
     let (world, results) = (out.world, out.global(Global::Deserialized));
     call_back(out, class, object, ON_READ, results);
-    let read = out.widened(results);
     // A lambda is written as a description, from which its host makes another.
     let makers = (world.host(class) != class)
         .then(|| world.methods_named(world.host(class), "$deserializeLambda$"));
@@ -77,6 +76,7 @@ pub(super) fn read(out: &mut Builder, ty: Ty) {
         return;
     }
     for (part, declared) in saved_fields(out, class) {
+        let read = out.shared_as(results, declared);
         out.store(object, part, read);
         if is_exact(world, declared) {
             let value = out.result_of(Model::Made(declared), &[]);
@@ -94,15 +94,16 @@ pub(super) fn read(out: &mut Builder, ty: Ty) {
     for constructor in constructed.into_iter().flat_map(|it| world.methods_named(it, "<init>")) {
         let count = world.prototype(world.signature(constructor).ty).params.len();
         if has_arguments || count == 0 {
-            let args: Vec<_> =
-                std::iter::once(object).chain(std::iter::repeat_n(read, count)).collect();
+            let declared = world.reference_params(constructor).skip(1);
+            let read = declared.map(|it| out.shared_as(results, it));
+            let args: Vec<_> = std::iter::once(object).chain(read).collect();
             out.invoke(constructor, &args, None);
         }
     }
 }
 
 fn object_of(out: &mut Builder, ty: Ty) -> Option<(ClassId, Value)> {
-    Some((out.world.lookup(ty.class_name(&out.world)?).ok()?, out.constant(ty)))
+    Some((ty.class(out.world)?, out.constant(ty)))
 }
 
 fn saved_fields(out: &Builder, class: ClassId) -> Vec<(Part, Symbol)> {

@@ -157,6 +157,11 @@ const CONDUITS: (&str, &[&str]) = (
 const COLLECTIONS: (&str, &[&str]) =
     ("java/util/", &["Collections", "Deque", "Hashtable", "List", "Map", "Queue"]);
 
+/// Classes with hundreds of subclasses in any program, and no field that is followed. To take the
+/// pool apart for one would copy much of it wherever the result goes.
+const VAGUE: &[&str] =
+    &["java/lang/Object", "java/io/Serializable", "java/lang/Comparable", "java/lang/Enum"];
+
 /// Declared classes that say too little for a large program's values to be worth telling apart.
 const GENERAL: &[&str] = &[
     "java/io/Serializable",
@@ -210,6 +215,7 @@ pub(crate) fn is_collection(world: World, class: ClassId) -> bool {
 pub(crate) struct Table {
     at_calls: FxHashMap<Symbol, Vec<(Option<Symbol>, AtCall)>>,
     conduit_class: Symbol,
+    vague: Vec<Symbol>,
     general: Vec<Symbol>,
     plain_data: Vec<Symbol>,
     initialized_first: Vec<Symbol>,
@@ -228,6 +234,7 @@ impl Table {
         Self {
             at_calls,
             conduit_class: program.symbol(CONDUITS.0),
+            vague: symbols(VAGUE),
             general: symbols(GENERAL),
             plain_data: symbols(PLAIN_DATA),
             initialized_first: symbols(INITIALIZED_FIRST),
@@ -256,7 +263,7 @@ impl Table {
         applies.then_some(model)
     }
 
-    fn model_of(&self, world: World, method: MethodId) -> Option<AtCall> {
+    pub(super) fn model_of(&self, world: World, method: MethodId) -> Option<AtCall> {
         let rows = self.at_calls.get(&world.class_symbol(world.method_class(method)))?;
         let name = world.signature(method).name;
         rows.iter().rev().find(|row| row.0.is_none_or(|it| it == name)).map(|row| row.1)
@@ -265,6 +272,10 @@ impl Table {
     pub(crate) fn is_conduit(&self, world: World, method: MethodId) -> bool {
         world.class_symbol(world.method_class(method)) == self.conduit_class
             && CONDUITS.1.contains(&world.method_name(method))
+    }
+
+    pub(crate) fn is_vague(&self, class: Symbol) -> bool {
+        self.vague.contains(&class)
     }
 
     pub(crate) fn is_general(&self, class: Symbol) -> bool {

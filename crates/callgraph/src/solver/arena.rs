@@ -4,43 +4,71 @@ use std::ops::{Index, IndexMut};
 
 use quadra_ir::EntityRef;
 
+/// It grows a chunk at a time: doubling would copy hundreds of megabytes into fresh pages.
+const CHUNK: usize = 1024;
+
 pub(super) struct Arena<I, T> {
-    slots: Vec<Option<T>>,
+    chunks: Vec<Box<[Option<T>; CHUNK]>>,
+    /// How many slots have ever been used.
+    bound: usize,
     free: Vec<I>,
 }
 
 impl<I, T> Default for Arena<I, T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), free: Vec::new() }
+        Self { chunks: Vec::new(), bound: 0, free: Vec::new() }
     }
 }
 
 impl<I: EntityRef, T> Arena<I, T> {
     #[inline]
     pub(super) fn insert(&mut self, item: T) -> I {
-        let Some(id) = self.free.pop() else {
-            self.slots.push(Some(item));
-            return I::new(self.slots.len() - 1);
-        };
-        self.slots[id.index()] = Some(item);
+        let id = self.free.pop().unwrap_or_else(|| {
+            if self.bound == self.chunks.len() * CHUNK {
+                self.grow();
+            }
+            self.bound += 1;
+            I::new(self.bound - 1)
+        });
+        *self.slot_mut(id) = Some(item);
         id
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let slots: Box<[_]> = (0..CHUNK).map(|_| None).collect();
+        self.chunks.extend(slots.try_into());
     }
 
     pub(super) fn remove(&mut self, id: I) -> T {
         self.free.push(id);
-        self.slots[id.index()].take().expect("the slot is in use")
+        self.slot_mut(id).take().expect("the slot is in use")
     }
 
     pub(super) fn contains(&self, id: I) -> bool {
-        self.slots[id.index()].is_some()
+        self.slot(id).is_some()
     }
 
     pub(super) fn len(&self) -> usize {
-        self.slots.len() - self.free.len()
+        self.bound - self.free.len()
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = I> {
-        (0..self.slots.len()).map(I::new).filter(|&id| self.contains(id))
+        (0..self.bound).map(I::new).filter(|&id| self.contains(id))
+    }
+
+    pub(super) fn values(&self) -> impl Iterator<Item = &T> {
+        self.chunks.iter().flat_map(|it| it.iter().flatten())
+    }
+
+    #[inline]
+    fn slot(&self, id: I) -> &Option<T> {
+        &self.chunks[id.index() / CHUNK][id.index() % CHUNK]
+    }
+
+    #[inline]
+    fn slot_mut(&mut self, id: I) -> &mut Option<T> {
+        &mut self.chunks[id.index() / CHUNK][id.index() % CHUNK]
     }
 }
 
@@ -49,13 +77,13 @@ impl<I: EntityRef, T> Index<I> for Arena<I, T> {
 
     #[inline]
     fn index(&self, id: I) -> &T {
-        self.slots[id.index()].as_ref().expect("the slot is in use")
+        self.slot(id).as_ref().expect("the slot is in use")
     }
 }
 
 impl<I: EntityRef, T> IndexMut<I> for Arena<I, T> {
     #[inline]
     fn index_mut(&mut self, id: I) -> &mut T {
-        self.slots[id.index()].as_mut().expect("the slot is in use")
+        self.slot_mut(id).as_mut().expect("the slot is in use")
     }
 }

@@ -8,7 +8,8 @@ use super::network::{Carrier, Watcher};
 use super::types::Types;
 use super::words::Word;
 use super::{
-    CallId, Context, EdgeId, NodeId, RoutineId, SelectorId, Solver, TemplateId, Tuple, TypeId,
+    CallId, Context, EdgeId, NodeId, RoutineId, RoutineState, SelectorId, Solver, TemplateId,
+    Tuple, TypeId,
 };
 use crate::summary::{Call, Callee, Param, Split, Value};
 
@@ -16,10 +17,10 @@ pub(super) struct CallRule {
     pub(super) owner: TemplateId,
     pub(super) target: Target,
     pub(super) args: SmallVec<[NodeId; 4]>,
-    result: Option<NodeId>,
-    thrown: Option<NodeId>,
-    /// The positions of the arguments that some target splits.
-    pub(super) watched: SmallVec<[u8; 8]>,
+    result: PackedOption<NodeId>,
+    thrown: PackedOption<NodeId>,
+    /// A bit for each argument that some target splits.
+    pub(super) watched: u32,
     /// Sorted by callee.
     pub(super) links: SmallVec<[Link; 1]>,
 }
@@ -60,9 +61,9 @@ impl Solver {
             owner,
             target,
             args: call.args.iter().map(|&it| self.node(cx, owner, it)).collect(),
-            result: call.result.map(|it| self.node(cx, owner, it)),
-            thrown: follows_values.then(|| self.node(cx, owner, call.thrown)),
-            watched: SmallVec::new(),
+            result: call.result.map(|it| self.node(cx, owner, it)).into(),
+            thrown: follows_values.then(|| self.node(cx, owner, call.thrown)).into(),
+            watched: 0,
             links: SmallVec::new(),
         };
         let receiver = rule.args.first().copied().filter(|_| matches!(target, Target::Selected(_)));
@@ -131,7 +132,7 @@ impl Solver {
         }
         let mut wide_receivers = receivers;
         let mut choices: SmallVec<[Choices; 4]> = SmallVec::new();
-        for position in 0..state.filters.len().min(self.calls[id].args.len()) {
+        for position in 0..state.params.len().min(self.calls[id].args.len()) {
             let news = argument.filter(|it| it.0 == position).map(|it| it.1);
             let given = receivers.filter(|_| position == 0);
             let found = self.choices(
@@ -167,7 +168,7 @@ impl Solver {
     }
 
     pub(super) fn param(&self, routine: RoutineId, position: usize) -> Option<Param> {
-        self.routines.all[routine].summary.as_ref()?.shape.params.get(position).copied()
+        self.routines.all[routine].params.get(position).map(|it| it.0)
     }
 
     /// The classes that templates may have for one argument, `None` standing for the wide one.
@@ -181,7 +182,7 @@ impl Solver {
     ) -> Choices {
         let split = self.param(routine, position).map_or(Split::default(), |it| it.split);
         let (node, filter) =
-            (self.calls[id].args[position], self.routines.all[routine].filters[position]);
+            (self.calls[id].args[position], self.routines.all[routine].params[position].1);
         if let Some(ty) = self.network.constant(node) {
             let fits = !self.types.pass(filter, Word::of(ty)).is_empty();
             return smallvec![
@@ -191,8 +192,8 @@ impl Solver {
         if !split.sets {
             return smallvec![None];
         }
-        if !is_receiver && !self.calls[id].watched.contains(&(position as u8)) {
-            self.calls[id].watched.push(position as u8);
+        if !is_receiver && self.calls[id].watched & 1 << position == 0 {
+            self.calls[id].watched |= 1 << position;
             self.network.watch(node, Watcher::Argument(id, position as u8));
         }
         let all = among.is_none().then(|| self.network.contents(node));
@@ -240,6 +241,7 @@ impl Solver {
         reason: Option<TypeId>,
     ) -> Link {
         let CallRule { owner, result, thrown, .. } = self.calls[id];
+        let (result, thrown) = (result.expand(), thrown.expand());
         let template = &mut self.templates[callee];
         let (routine, position) = (template.routine, template.callers.len() as u32);
         template.callers.push(id);
@@ -265,17 +267,17 @@ impl Solver {
                 };
                 link.receiver_edges = [inside, returned_to].map(connect);
             } else {
-                let filter = self.routines.all[routine].filters[position];
+                let filter = self.routines.all[routine].params[position].1;
                 let is_idle = param.is_pooled && self.network.constant(from) == Some(Types::POOLED);
                 let inside = inside.filter(|_| !is_idle);
                 link.edges.extend(inside.map(|to| self.connect(from, to, filter)));
                 link.edges.extend(returned_to.map(|to| self.connect(from, to, Types::ANY)));
             }
         }
-        let shape = &self.summary(callee).shape;
+        let RoutineState { returns, throws, .. } = self.routines.all[routine];
         let outputs = [
-            (Value::RETURNED, result.filter(|_| shape.returns)),
-            (Value::THROWN, thrown.filter(|_| shape.is_application)),
+            (Value::RETURNED, result.filter(|_| returns)),
+            (Value::THROWN, thrown.filter(|_| throws)),
         ];
         for (value, to) in outputs {
             let Some(to) = to else { continue };

@@ -66,7 +66,8 @@ impl Dispatcher {
         });
         let row = &mut rows[at];
         for ty in word.and(!row.known.bits).types() {
-            let Some(routine) = selector.select(world, types.ty(ty)) else { continue };
+            let selected = selector.select(world, types.ty(ty), types.standing(ty).class);
+            let Some(routine) = selected else { continue };
             let (routine, bit) = (routines.id(routine), Word::of(ty).bits);
             match row.targets.iter_mut().find(|it| it.0 == routine) {
                 Some(target) => target.1 |= bit,
@@ -90,9 +91,8 @@ impl Dispatcher {
                 for ty in row.known.types().filter(|&ty| is_suspect(*selector, ty)) {
                     let bit = Word::of(ty).bits;
                     let old = row.targets.iter().find(|it| it.1 & bit != 0);
-                    if old.map(|it| routines.all[it.0].routine)
-                        != selector.select(world, types.ty(ty))
-                    {
+                    let new = selector.select(world, types.ty(ty), types.ty(ty).class(world));
+                    if old.map(|it| routines.all[it.0].routine) != new {
                         row.known.bits &= !bit;
                         row.targets.iter_mut().for_each(|it| it.1 &= !bit);
                         changed.entry(id).or_default().push(ty);

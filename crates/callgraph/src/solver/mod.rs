@@ -18,7 +18,9 @@ mod words;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use quadra_ir::{MethodId, PrimaryMap, entity_impl};
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+use quadra_ir::{MethodId, entity_impl};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -31,7 +33,7 @@ use self::templates::{AccessRule, Handle};
 use self::types::Types;
 use self::words::Word;
 use crate::models::Model;
-use crate::summary::{Global, Part, Routine, Summary, Supply, Value};
+use crate::summary::{Global, Param, Part, Routine, Summary, Supply, Value};
 use crate::ty::Ty;
 use crate::world::World;
 
@@ -80,15 +82,18 @@ pub(crate) struct Solver {
 
 #[derive(Default)]
 struct Routines {
-    all: PrimaryMap<RoutineId, RoutineState>,
-    ids: FxHashMap<Routine, RoutineId>,
+    all: Arena<RoutineId, RoutineState>,
+    of_method: SecondaryMap<MethodId, PackedOption<RoutineId>>,
+    others: FxHashMap<Routine, RoutineId>,
 }
 
 struct RoutineState {
     routine: Routine,
     summary: Option<Arc<Summary>>,
-    /// The filter of each parameter.
-    filters: SmallVec<[FilterId; 4]>,
+    /// The summary's shape, with each parameter's filter, where a call finds it without a detour.
+    params: SmallVec<[(Param, FilterId); 2]>,
+    returns: bool,
+    throws: bool,
     /// Whether some parameter may be split.
     splits: bool,
     templates: SmallVec<[TemplateId; 2]>,
@@ -100,7 +105,7 @@ struct Template {
     routine: RoutineId,
     tuple: Tuple,
     /// One for each value of the summary, once it is needed.
-    nodes: Vec<Option<NodeId>>,
+    nodes: Vec<PackedOption<NodeId>>,
     /// One for each step of the summary.
     handles: Vec<Handle>,
     callers: SmallVec<[CallId; 2]>,
@@ -134,11 +139,29 @@ impl Template {
 }
 
 impl Routines {
+    #[inline]
+    fn find(&self, routine: Routine) -> Option<RoutineId> {
+        match routine {
+            Routine::Method(method) => self.of_method[method].expand(),
+            _ => self.others.get(&routine).copied(),
+        }
+    }
+
+    #[inline]
     fn id(&mut self, routine: Routine) -> RoutineId {
-        *self.ids.entry(routine).or_insert_with(|| {
-            let (summary, filters, splits, templates, wide) = Default::default();
-            self.all.push(RoutineState { routine, summary, filters, splits, templates, wide })
-        })
+        self.find(routine).unwrap_or_else(|| self.add(routine))
+    }
+
+    fn add(&mut self, routine: Routine) -> RoutineId {
+        let (summary, params, [returns, throws, splits], templates, wide) = Default::default();
+        let state =
+            RoutineState { routine, summary, params, returns, throws, splits, templates, wide };
+        let id = self.all.insert(state);
+        match routine {
+            Routine::Method(method) => self.of_method[method] = id.into(),
+            _ => _ = self.others.insert(routine, id),
+        }
+        id
     }
 }
 
@@ -164,7 +187,7 @@ impl Solver {
             }
             // Each pass over the changed sets gives the workers time to make the summaries.
             let waiting = std::mem::take(&mut self.waiting);
-            let changed = self.network.take_changed();
+            let changed = self.network.take_changed(waiting.is_empty());
             if waiting.is_empty() && changed.is_empty() {
                 return;
             }
@@ -211,7 +234,7 @@ impl Solver {
     }
 
     pub(crate) fn templates_of(&self, routine: Routine) -> &[TemplateId] {
-        self.routines.ids.get(&routine).map_or(&[], |&it| &self.routines.all[it].templates)
+        self.routines.find(routine).map_or(&[], |it| &self.routines.all[it].templates)
     }
 
     pub(crate) fn routine(&self, template: TemplateId) -> Routine {
@@ -256,7 +279,7 @@ impl Solver {
         template: TemplateId,
         value: usize,
     ) -> impl Iterator<Item = usize> {
-        self.templates[template].nodes[value].into_iter().flat_map(|it| self.numbers(it))
+        self.templates[template].nodes[value].expand().into_iter().flat_map(|it| self.numbers(it))
     }
 
     /// Whether the value is a parameter that the template's key tells.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cranelift_entity::packed_option::PackedOption;
 use rustc_hash::FxHashSet;
 
 use super::calls::{Link, Target};
@@ -9,7 +10,7 @@ use super::network::Watcher;
 use super::templates::Handle;
 use super::words::{Word, contains};
 use super::{CallId, Context, Journal, RoutineId, Solver, TemplateId, TemplateKey, TypeId};
-use crate::summary::{Matching, Routine, Selector, Summary};
+use crate::summary::{Matching, Routine, Selector, Split, Summary};
 use crate::ty::{Party, Ty};
 use crate::world::World;
 
@@ -88,12 +89,16 @@ impl Solver {
             let template = &mut self.templates[id];
             let (mut nodes, mut handles) =
                 (std::mem::take(&mut template.nodes), std::mem::take(&mut template.handles));
-            template.nodes = matching.values.iter().map(|it| nodes[(*it)?].take()).collect();
+            template.nodes = matching
+                .values
+                .iter()
+                .map(|it| it.and_then(|old| nodes[old].take()).into())
+                .collect();
             let mut take = |old: usize| std::mem::replace(&mut handles[old], Handle::Absent);
             template.handles =
                 matching.steps.iter().map(|it| it.map_or(Handle::Absent, &mut take)).collect();
             handles.into_iter().for_each(|it| self.remove_step(it));
-            self.journal().spare_nodes.extend(nodes.into_iter().flatten());
+            self.journal().spare_nodes.extend(nodes.into_iter().filter_map(PackedOption::expand));
             self.unfinished.push_back(id);
         }
         let differs = old.shape != new.shape || !matching.is_total(&old);
@@ -124,7 +129,7 @@ impl Solver {
     /// Unlinks the calls whose dispatch has changed. Gives the types that have other supertypes.
     fn check_declarations(&mut self, world: World) -> Vec<TypeId> {
         let is_jdk = |ty: Ty| {
-            let class = ty.class_name(&world).and_then(|it| world.lookup(it).ok());
+            let class = ty.class(world);
             matches!(ty, Ty::Object(_))
                 && class.is_some_and(|it| !world.is_array(it) && world.party(it) == Party::Jdk)
         };
@@ -144,18 +149,19 @@ impl Solver {
             }
         }
         let suspects = self.types.ids().filter(|it| is_suspect[it.0 as usize]);
-        suspects
-            .filter(|&it| {
-                *self.types.standing(it) != self.types.ty(it).standing(world)
-                    || self.types.is_misjudged(world, it)
-            })
-            .collect()
+        let mut moved: Vec<_> = suspects
+            .filter(|&it| *self.types.standing(it) != self.types.ty(it).standing(world))
+            .collect();
+        moved.extend(self.types.rejudge(world));
+        moved.sort_unstable();
+        moved.dedup();
+        moved
     }
 
     fn is_constant_in_use(&mut self, ty: TypeId) -> bool {
         let constant = self.types.info(ty).constant;
-        let mut live = self.templates.ids().map(|it| &self.templates[it]).filter(|it| it.is_live);
-        constant.is_some() && live.any(|it| it.nodes.contains(&constant))
+        let mut live = self.templates.values().filter(|it| it.is_live);
+        constant.is_some() && live.any(|it| it.nodes.contains(&constant.into()))
     }
 
     fn retract(&mut self, limit: usize) -> Option<()> {
@@ -203,9 +209,10 @@ impl Solver {
                 if let (Target::Selected(_), Some(&receiver)) = (rule.target, rule.args.first()) {
                     self.network.unwatch(receiver, Watcher::Receiver(id));
                 }
-                for position in rule.watched {
-                    self.network
-                        .unwatch(rule.args[position as usize], Watcher::Argument(id, position));
+                for (position, &arg) in (0..Split::MAX_PARAMS as u8).zip(&rule.args) {
+                    if rule.watched & 1 << position != 0 {
+                        self.network.unwatch(arg, Watcher::Argument(id, position));
+                    }
                 }
             }
         }
@@ -311,7 +318,9 @@ impl Solver {
             if !self.templates[id].is_live {
                 revision.lost.extend(self.key(id));
                 self.unlist(id);
-                spare_nodes.extend(self.templates.remove(id).nodes.into_iter().flatten());
+                spare_nodes.extend(
+                    self.templates.remove(id).nodes.into_iter().filter_map(PackedOption::expand),
+                );
             }
         }
         spare_nodes.into_iter().for_each(|it| self.network.release(it));

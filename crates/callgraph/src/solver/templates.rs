@@ -38,8 +38,9 @@ impl Solver {
     pub(super) fn set_summary(&mut self, cx: Context, routine: RoutineId, summary: Arc<Summary>) {
         let state = &mut self.routines.all[routine];
         let params = &summary.shape.params;
-        let filter = |declared| self.types.filter(cx.world, Filter::Instance(declared));
-        state.filters = params.iter().map(|it| it.declared).map(filter).collect();
+        let mut filter = |declared| self.types.filter(cx.world, Filter::Instance(declared));
+        state.params = params.iter().map(|&it| (it, filter(it.declared))).collect();
+        (state.returns, state.throws) = (summary.shape.returns, summary.shape.is_precise);
         state.splits = params.iter().any(|it| it.split != Split::default());
         self.methods_seen +=
             usize::from(state.summary.is_none() && state.routine.method().is_some());
@@ -62,7 +63,7 @@ impl Solver {
         let id = self.templates.insert(Template {
             routine,
             tuple: tuple.clone(),
-            nodes: vec![None; summary.values.len()],
+            nodes: vec![None.into(); summary.values.len()],
             handles: vec![Handle::Absent; summary.steps.len()],
             callers: SmallVec::new(),
             reason: None,
@@ -130,6 +131,7 @@ impl Solver {
     #[inline]
     pub(super) fn node(&mut self, cx: Context, template: TemplateId, value: Value) -> NodeId {
         self.templates[template].nodes[value.index()]
+            .expand()
             .unwrap_or_else(|| self.add_node(cx, template, value))
     }
 
@@ -151,7 +153,7 @@ impl Solver {
                 .or_insert_with(|| self.network.add_node_with(Types::NULL, false)),
             (_, Source::Boundary(_) | Source::Local { .. }) => self.network.add_node(),
         };
-        self.templates[template].nodes[value.index()] = Some(node);
+        self.templates[template].nodes[value.index()] = node.into();
         node
     }
 

@@ -1,5 +1,7 @@
 //! Numbers for types, and filters as masks over those numbers.
 
+use std::ops::Range;
+
 use quadra_ir::{EntityRef, PrimaryMap, Symbol};
 use rustc_hash::FxHashMap;
 
@@ -14,11 +16,13 @@ const FEW_WORDS: usize = 8;
 pub(super) struct Types {
     infos: PrimaryMap<TypeId, Info>,
     ids: FxHashMap<Ty, TypeId>,
-    masks: PrimaryMap<FilterId, Mask>,
+    sieves: PrimaryMap<FilterId, Sieve>,
     filters: FxHashMap<Filter, FilterId>,
     by_supertype: FxHashMap<Symbol, Vec<TypeId>>,
-    /// The types that pass filters of classes which they are not known to extend.
+    /// The pool and `AnyArray`, which pass filters of classes that they do not extend.
     irregular: Vec<TypeId>,
+    /// For each [`Doubt`] but none, the types that have at least that much.
+    doubtful: [Mask; 3],
     /// The filters that pass types which do not extend their class.
     negative: Vec<(Filter, FilterId)>,
     /// The types that get templates of their own when an argument's set is split.
@@ -32,6 +36,14 @@ pub(super) struct Info {
     pub(super) constant: Option<NodeId>,
 }
 
+/// What a filter passes. Where a jar lacks its dependencies most of its classes are doubtful, so
+/// the filters share those.
+#[derive(Default)]
+struct Sieve {
+    evident: Mask,
+    doubt_needed: Option<Doubt>,
+}
+
 /// A set of types that starts at its first word, since most filters pass a few neighbours.
 #[derive(Default)]
 struct Mask {
@@ -43,6 +55,11 @@ impl Mask {
     #[inline]
     fn word(&self, index: u32) -> u64 {
         self.words.get(index.wrapping_sub(self.first) as usize).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    fn span(&self) -> Range<u32> {
+        self.first..self.first + self.words.len() as u32
     }
 
     fn set(&mut self, ty: TypeId, is_member: bool) {
@@ -67,10 +84,11 @@ impl Default for Types {
         Self {
             infos: PrimaryMap::new(),
             ids: FxHashMap::default(),
-            masks: PrimaryMap::from_iter([Mask::default()]),
+            sieves: PrimaryMap::from_iter([Sieve::default()]),
             filters: FxHashMap::default(),
             by_supertype: FxHashMap::default(),
             irregular: Vec::new(),
+            doubtful: Default::default(),
             negative: Vec::new(),
             splittable: Mask::default(),
         }
@@ -107,10 +125,14 @@ impl Types {
             .supertypes
             .iter()
             .for_each(|&it| self.by_supertype.entry(it).or_default().push(id));
-        let is_irregular = standing.doubt != Doubt::None || matches!(ty, Ty::AnyArray | Ty::Pooled);
+        for (level, mask) in (1..).zip(&mut self.doubtful) {
+            mask.set(id, standing.doubt as usize >= level);
+        }
+        let is_irregular = matches!(ty, Ty::AnyArray | Ty::Pooled);
         self.irregular.extend(is_irregular.then_some(id));
-        let mut test =
-            |filter: Filter, mask| self.masks[mask].set(id, filter.admits(world, ty, standing));
+        let mut test = |filter: Filter, sieve| {
+            self.sieves[sieve].evident.set(id, filter.evidently_admits(world, ty, standing));
+        };
         if is_irregular || is_restated {
             self.filters.iter().for_each(|(&filter, &mask)| test(filter, mask));
         } else {
@@ -132,27 +154,44 @@ impl Types {
         let mut mask = Mask::default();
         let test = |id: TypeId| {
             let Info { ty, standing, .. } = &self.infos[id];
-            mask.set(id, filter.admits(world, *ty, standing));
+            mask.set(id, filter.evidently_admits(world, *ty, standing));
         };
         if let Filter::Instance(name) | Filter::Members(name) | Filter::Evident(name) = filter {
             let subtypes = self.by_supertype.get(&name).into_iter().flatten();
             subtypes.chain(&self.irregular).copied().for_each(test);
         } else {
             self.infos.keys().for_each(test);
-            self.negative.push((filter, self.masks.next_key()));
+            self.negative.push((filter, self.sieves.next_key()));
         }
-        let id = self.masks.push(mask);
+        let id =
+            self.sieves.push(Sieve { evident: mask, doubt_needed: filter.doubt_needed(world) });
         self.filters.insert(filter, id);
         id
     }
 
-    /// Whether some filter would now judge a type otherwise, though it stands where it stood.
-    pub(super) fn is_misjudged(&self, world: World, id: TypeId) -> bool {
-        let (Info { ty, standing, .. }, word) = (&self.infos[id], Word::of(id));
-        let differs = |(filter, &mask): (&Filter, _)| {
-            filter.admits(world, *ty, standing) == self.pass(mask, word).is_empty()
-        };
-        standing.doubt != Doubt::None && self.filters.iter().any(differs)
+    /// Follows an edit of the filters' own classes. Gives the types that some now judge otherwise.
+    pub(super) fn rejudge(&mut self, world: World) -> Vec<TypeId> {
+        let mut changed = Vec::new();
+        for (filter, id) in self.filters.clone() {
+            let needed = filter.doubt_needed(world);
+            if needed != self.sieves[id].doubt_needed {
+                let passed = |types: &Self| {
+                    let all = (0..types.infos.len().div_ceil(64) as u32).map(Word::full);
+                    all.map(|word| types.pass(id, word)).collect::<Vec<_>>()
+                };
+                let before = passed(self);
+                self.sieves[id].doubt_needed = needed;
+                for (old, new) in before.into_iter().zip(passed(self)) {
+                    changed.extend(Word { bits: old.bits ^ new.bits, ..old }.types());
+                }
+            }
+        }
+        changed
+    }
+
+    #[inline]
+    fn doubtful_for(&self, sieve: &Sieve) -> Option<&Mask> {
+        Some(&self.doubtful[sieve.doubt_needed? as usize - 1]).filter(|it| !it.words.is_empty())
     }
 
     /// The part of `word` that passes.
@@ -161,14 +200,29 @@ impl Types {
         if filter == Self::ANY {
             return word;
         }
-        word.and(self.masks[filter].word(word.index) | u64::from(word.index == 0))
+        let sieve = &self.sieves[filter];
+        let doubtful = self.doubtful_for(sieve).map_or(0, |it| it.word(word.index));
+        word.and(sieve.evident.word(word.index) | doubtful | u64::from(word.index == 0))
+    }
+
+    /// The indices of the words that may pass, apart from null's.
+    #[inline]
+    fn range(&self, filter: FilterId) -> Range<u32> {
+        if filter == Self::ANY {
+            return 0..u32::MAX;
+        }
+        let sieve = &self.sieves[filter];
+        let own = sieve.evident.span();
+        match self.doubtful_for(sieve).map(Mask::span) {
+            Some(shared) => own.start.min(shared.start)..own.end.max(shared.end),
+            None => own,
+        }
     }
 
     /// The indices below `limit` of the words that may pass, ascending.
     #[inline]
     pub(super) fn span(&self, filter: FilterId, limit: usize) -> impl Iterator<Item = u32> + use<> {
-        let (Mask { first, words }, limit) = (&self.masks[filter], limit as u32);
-        let range = if filter == Self::ANY { 0..limit } else { *first..first + words.len() as u32 };
+        let (range, limit) = (self.range(filter), limit as u32);
         (0..limit.min(1)).chain(range.start.max(1)..range.end.min(limit))
     }
 
@@ -189,10 +243,10 @@ impl Types {
         if filter == Self::ANY || words.len() <= FEW_WORDS {
             return words.iter().for_each(test);
         }
-        let (mask, rest) = (&self.masks[filter], &words[1..]);
+        let (range, rest) = (self.range(filter), &words[1..]);
         test(&words[0]);
-        let inside = rest[rest.partition_point(|it| it.index < mask.first)..].iter();
-        inside.take_while(|it| it.index < mask.first + mask.words.len() as u32).for_each(test);
+        let inside = rest[rest.partition_point(|it| it.index < range.start)..].iter();
+        inside.take_while(|it| it.index < range.end).for_each(test);
     }
 
     /// The part of `word` that passes and is not null.

@@ -19,6 +19,10 @@ impl Word {
         Self { index: ty.0 / 64, bits: 1 << (ty.0 % 64) }
     }
 
+    pub(super) fn full(index: u32) -> Self {
+        Self { index, bits: !0 }
+    }
+
     #[inline]
     pub(super) fn and(self, bits: u64) -> Self {
         Self { index: self.index, bits: self.bits & bits }

@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use cranelift_entity::SecondaryMap;
 use parking_lot::Mutex;
 use quadra_ir::MethodId;
 use rayon::ScopeFifo;
-use rustc_hash::FxHashMap;
 
 use super::{Callee, Routine, Selector, Step, Summary};
 use crate::world::World;
@@ -33,7 +33,7 @@ type Slot = Arc<OnceLock<Arc<Summary>>>;
 
 struct Orders<'a> {
     world: World<'a>,
-    slots: Mutex<FxHashMap<MethodId, Slot>>,
+    slots: Mutex<SecondaryMap<MethodId, Option<Slot>>>,
     is_closed: AtomicBool,
 }
 
@@ -63,7 +63,7 @@ impl Workers<'_, '_> {
             is_new = true;
             Slot::default()
         };
-        let slot = orders.slots.lock().entry(method).or_insert_with(make).clone();
+        let slot = orders.slots.lock()[method].get_or_insert_with(make).clone();
         if is_new {
             let slot = slot.clone();
             self.scope.spawn_fifo(move |scope| {

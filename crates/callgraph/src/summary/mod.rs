@@ -9,6 +9,7 @@ mod body;
 mod builder;
 mod definitions;
 mod matching;
+mod simplify;
 mod widening;
 
 use std::ops::Range;
@@ -49,7 +50,7 @@ impl Routine {
     pub(crate) fn is_seen_through(self) -> bool {
         match self {
             Self::Method(_) => false,
-            Self::Model(model) => !model.is_outside() && !matches!(model, Model::Subtypes(_)),
+            Self::Model(model) => !model.is_outside(),
             Self::Hook(..) => true,
         }
     }
@@ -66,6 +67,8 @@ pub(crate) struct Summary {
     pub(crate) values: Vec<Source>,
     pub(crate) steps: Vec<Step>,
     pub(crate) sites: Vec<Site>,
+    /// The indices of each site's steps. Sites that make the same call share its step.
+    site_calls: Vec<u32>,
     /// Why the body could not be lifted.
     pub(crate) error: Option<Box<LoadError>>,
 }
@@ -76,8 +79,8 @@ pub(crate) struct Shape {
     /// The reference parameters, any receiver first.
     pub(crate) params: SmallVec<[Param; 3]>,
     pub(crate) returns: bool,
-    /// Only the application's templates have exceptions of their own.
-    pub(crate) is_application: bool,
+    /// Its templates have exceptions of their own, as only an application's that is not large do.
+    pub(crate) is_precise: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -202,7 +205,15 @@ pub(crate) enum Selector {
 pub(crate) struct Site {
     pub(crate) origin: Origin,
     pub(crate) kind: SiteKind,
-    pub(crate) steps: Range<u32>,
+    calls: Range<u32>,
+}
+
+impl Summary {
+    /// The indices of the steps that are a site's calls.
+    pub(crate) fn calls_at(&self, site: &Site) -> impl Iterator<Item = usize> {
+        let calls = &self.site_calls[site.calls.start as usize..site.calls.end as usize];
+        calls.iter().map(|&it| it as usize)
+    }
 }
 
 impl Step {

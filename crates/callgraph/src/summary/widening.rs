@@ -44,6 +44,9 @@ pub(crate) enum Constants {
 }
 
 impl Split {
+    /// Later parameters are always wide.
+    pub(crate) const MAX_PARAMS: usize = 32;
+
     pub(crate) fn keeps(self, rank: Rank, is_constant: bool) -> bool {
         let as_constant = match self.constants {
             Constants::None => false,
@@ -120,10 +123,10 @@ pub(super) fn cast_filter(world: World, owner: ClassId, class: Symbol) -> Filter
 pub(super) fn choose(world: World, method: MethodId, summary: &mut Summary) {
     // Rounded, so that few edits change the choice.
     let size = summary.steps.len().next_power_of_two();
-    let (is_application, params) = (summary.shape.is_application, &mut summary.shape.params);
+    let params = &mut summary.shape.params;
     if world.setting.table.is_conduit(world, method) {
         params.iter_mut().take(1).for_each(|it| it.split.constants = Constants::All);
-    } else if is_application {
+    } else if world.is_application_method(method) {
         split_application(world, method, size, params);
     } else if size <= SMALL {
         let is_users = world.party(world.method_class(method)) == Party::User;
@@ -146,7 +149,10 @@ fn may_name_class(world: World, declared: Symbol) -> bool {
 fn split_application(world: World, method: MethodId, size: usize, params: &mut [Param]) {
     let (budget, has_receiver) = (world.setting.budget, !world.method(method).flags.is_static());
     let mut candidates = Vec::new();
-    for (position, param) in params.iter().enumerate().filter(|it| !it.1.is_pooled) {
+    for (position, param) in params.iter().enumerate().take(Split::MAX_PARAMS) {
+        if param.is_pooled {
+            continue;
+        }
         let classes = world.application_subtypes(param.declared).len();
         let is_argument = !has_receiver || position > 0;
         // Null, and library classes, take a template each.

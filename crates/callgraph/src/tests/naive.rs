@@ -123,14 +123,19 @@ impl Naive<'_> {
             Set::Own(..) => None,
             Set::Global(Global::PoolPart(class)) => {
                 let members = self.types(&Set::Global(Global::Pool), Filter::Evident(class));
-                let passes = |it: &Ty| filter.admits(self.world, *it, &it.standing(self.world));
-                return members.into_iter().filter(passes).collect();
+                return members.into_iter().filter(|&it| self.admits(filter, it)).collect();
             }
             Set::Constant(ty) => Some(ty),
             Set::Global(_) | Set::Cell(..) => Some(Ty::Null),
         };
         let all = self.sets.get(set).into_iter().flatten().copied().chain(given);
-        all.filter(|&it| filter.admits(self.world, it, &it.standing(self.world))).collect()
+        all.filter(|&it| self.admits(filter, it)).collect()
+    }
+
+    fn admits(&self, filter: Filter, ty: Ty) -> bool {
+        let standing = ty.standing(self.world);
+        filter.evidently_admits(self.world, ty, &standing)
+            || filter.doubt_needed(self.world).is_some_and(|it| it <= standing.doubt)
     }
 
     fn objects(&self, set: &Set, filter: Filter) -> Vec<Ty> {
@@ -194,7 +199,7 @@ impl Naive<'_> {
                     self.candidates(&receivers, filter).into_iter().filter(|&it| it != Ty::Null)
                 {
                     selector
-                        .select(world, ty)
+                        .select(world, ty, ty.class(world))
                         .inspect(|&it| self.call((template, step), call, it, Some(ty)));
                 }
             }
@@ -265,7 +270,7 @@ impl Naive<'_> {
             result.inspect(|it| {
                 self.flow(&Set::Own(callee, Value::RETURNED), Filter::Any, it.clone())
             });
-            if shape.is_application {
+            if shape.is_precise {
                 let (from, to) = (self.set(callee, Value::THROWN), self.set(caller, call.thrown));
                 self.flow(&from, Filter::Any, to);
             }

@@ -3,13 +3,16 @@
 mod heap;
 mod reflective;
 
-use quadra_ir::{Bootstrap, Const, Handle, Kind, Loadable, MethodId, Op, Operand, QuadId, Type};
+use quadra_ir::{
+    Bootstrap, Const, Handle, Kind, Loadable, MethodId, MethodRef, Op, Operand, QuadId, Type,
+};
 
 use super::table::{AtCall, Reflective};
 use super::{Hook, Model, call_missing_code, declared_operands};
 use crate::Gap;
 use crate::summary::{Definition, Part, Translation, Value};
 use crate::ty::{Face, Filter, Member, Party, Ty};
+use crate::world::World;
 
 /// Adds the model of a call of `callee`, if it has one. The call itself is still made: this gives
 /// where its result is to go, which is nowhere if the model knows better.
@@ -29,6 +32,11 @@ pub(crate) fn at_call(
     let mut call = CallSite { code, quad, callee, args, to };
     let replaces_result = call.apply(model).unwrap_or(false);
     result.filter(|_| !replaces_result)
+}
+
+/// Whether a call may have a model, which sees more of its arguments than their types.
+pub(crate) fn has_model(world: World, method: MethodRef) -> bool {
+    world.resolve_method(method).is_ok_and(|it| world.setting.table.model_of(world, it).is_some())
 }
 
 /// Whether `operand` comes straight from a reflective call.
@@ -177,6 +185,7 @@ impl<'a> CallSite<'_, 'a> {
                 let out = &mut self.code.out;
                 out.call(Hook::EnumValues, &[class], None);
                 let constants = out.existing(world.symbol("java/lang/Enum"));
+                let constants = out.pooled(constants);
                 self.give(Ty::Object(world.symbol("[Ljava/lang/Enum;")));
                 self.give(Ty::AnyArray);
                 self.code.out.store(to, Part::Element, constants);

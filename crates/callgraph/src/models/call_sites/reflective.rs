@@ -134,6 +134,7 @@ impl CallSite<'_, '_> {
             }
             Reflective::ReadObject => {
                 let read = self.code.out.global(Global::Deserialized);
+                let read = self.code.out.pooled(read);
                 self.code.out.flow(read, to);
             }
         }

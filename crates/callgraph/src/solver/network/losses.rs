@@ -106,7 +106,7 @@ impl Network {
     /// Whether a node other than the type's own constant holds it.
     pub(in crate::solver) fn is_held(&self, ty: TypeId) -> bool {
         let word = Word::of(ty);
-        let mut nodes = self.nodes.ids().map(|it| &self.nodes[it]);
+        let mut nodes = self.nodes.values();
         nodes.any(|it| !it.is_constant && it.bits(word.index) & word.bits != 0)
     }
 }

@@ -1,25 +1,26 @@
 //! Sets of types joined by edges, where each type in a set knows the edge that first brought it.
 
 mod losses;
+mod node;
 mod pool;
 
 use std::collections::VecDeque;
 
 use cranelift_entity::packed_option::PackedOption;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
+use self::node::{Arrival, Node, Outlet};
 use super::arena::Arena;
 use super::types::Types;
 use super::words::{Word, Words, contains, normalize, normalized};
 use super::{AccessId, CallId, EdgeId, FilterId, NodeId, TypeId};
 
-/// A set with more arrivals than this also keeps a bit vector, unless that would be mostly empty.
-const FEW_ARRIVALS: usize = 8;
+/// A set with more arrivals than this is propagated last.
+const LARGE: u32 = 32;
 
 /// A rule that hears of a set's changes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Watcher {
+pub(in crate::solver) enum Watcher {
     Access(AccessId),
     Receiver(CallId),
     Argument(CallId, u8),
@@ -31,36 +32,6 @@ pub(super) enum Carrier {
     Filter(FilterId),
     /// The call sends each receiver to the method that it selects.
     Call(CallId),
-}
-
-#[derive(Default)]
-struct Node {
-    /// The set: disjoint words in the order of their coming.
-    arrivals: SmallVec<[Arrival; 1]>,
-    /// The same set as a bit vector, or empty.
-    dense: Box<[u64]>,
-    outlets: SmallVec<[Outlet; 1]>,
-    watchers: SmallVec<[Watcher; 2]>,
-    first_inlet: PackedOption<EdgeId>,
-    /// How many arrivals have been passed on.
-    settled: u32,
-    /// It holds one type for good, and so needs no outlets or watchers.
-    is_constant: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Arrival {
-    bits: u64,
-    index: u32,
-    /// `None` for a type that is there by definition.
-    edge: PackedOption<EdgeId>,
-}
-
-#[derive(Clone, Copy)]
-struct Outlet {
-    to: NodeId,
-    filter: FilterId,
-    edge: EdgeId,
 }
 
 #[derive(Clone, Copy)]
@@ -87,6 +58,8 @@ pub(super) struct Network {
     pool_parts: FxHashMap<FilterId, NodeId>,
     /// The nodes with arrivals to pass on.
     changed: Vec<NodeId>,
+    postponed: Vec<NodeId>,
+    scratch: Vec<u32>,
     /// The types taken from each node whose consequences are not yet taken, and those nodes in turn.
     fresh_losses: FxHashMap<NodeId, Words>,
     losers: VecDeque<NodeId>,
@@ -94,43 +67,6 @@ pub(super) struct Network {
     losses: FxHashMap<NodeId, Words>,
     /// Counts the work of taking back, in about the units of [`Self::size`].
     pub(super) effort: usize,
-}
-
-impl Node {
-    #[inline]
-    fn bits(&self, index: u32) -> u64 {
-        if self.dense.is_empty() {
-            let here = self.arrivals.iter().filter(|it| it.index == index);
-            return here.fold(0, |bits, it| bits | it.bits);
-        }
-        self.dense.get(index as usize).copied().unwrap_or(0)
-    }
-
-    #[inline]
-    fn arrive(&mut self, word: Word, edge: Option<EdgeId>) {
-        self.arrivals.push(Arrival { bits: word.bits, index: word.index, edge: edge.into() });
-        let unrecorded = match self.dense.is_empty() {
-            true if self.arrivals.len() <= FEW_ARRIVALS.max(word.index as usize / 8) => return,
-            true => 0,
-            false => self.arrivals.len() - 1,
-        };
-        for arrival in &self.arrivals[unrecorded..] {
-            let index = arrival.index as usize;
-            if index >= self.dense.len() {
-                let mut dense = std::mem::take(&mut self.dense).into_vec();
-                dense.resize((index + 1).next_multiple_of(16), 0);
-                self.dense = dense.into();
-            }
-            self.dense[index] |= arrival.bits;
-        }
-    }
-}
-
-impl Arrival {
-    #[inline]
-    fn word(&self) -> Word {
-        Word { index: self.index, bits: self.bits }
-    }
 }
 
 impl Network {
@@ -236,19 +172,11 @@ impl Network {
             self.edges[edge].outlet = source.outlets.len() as u32;
             source.outlets.push(Outlet { to, filter, edge });
         }
-        if source.dense.is_empty() {
-            for at in 0..source.arrivals.len() {
-                self.offer(edge, to, types.pass(filter, self.nodes[from].arrivals[at].word()));
-            }
-        } else {
-            for index in types.span(filter, source.dense.len()) {
-                let word = Word { index, bits: self.nodes[from].dense[index as usize] };
-                if !word.is_empty() {
-                    self.offer(edge, to, types.pass(filter, word));
-                }
-            }
-        }
-        if filter != Types::ANY && self.nodes[from].bits(0) & Word::of(Types::POOLED).bits != 0 {
+        let offered = self.candidates(from, filter, types);
+        self.offer_all(edge, to, |node| {
+            offered.iter().for_each(|&word| node.take(types.pass(filter, word), edge));
+        });
+        if filter != Types::ANY && contains(&offered, Types::POOLED) {
             self.take_pool_apart(edge, filter, types);
         }
         edge
@@ -262,19 +190,29 @@ impl Network {
 
     #[inline]
     fn offer(&mut self, edge: EdgeId, to: NodeId, word: Word) {
+        self.offer_all(edge, to, |node| node.take(word, edge));
+    }
+
+    #[inline]
+    fn offer_all(&mut self, edge: EdgeId, to: NodeId, offer: impl FnOnce(&mut Node)) {
         let node = &mut self.nodes[to];
-        let new = word.and(!node.bits(word.index));
-        if !new.is_empty() {
-            if node.settled as usize == node.arrivals.len() {
+        let before = node.arrivals.len();
+        offer(node);
+        if node.arrivals.len() > before {
+            if node.settled as usize == before {
                 self.changed.push(to);
             }
-            node.arrive(new, Some(edge));
             self.edges[edge].has_given = true;
         }
     }
 
-    pub(super) fn take_changed(&mut self) -> Vec<NodeId> {
-        std::mem::take(&mut self.changed)
+    /// The nodes to propagate next. A large set waits until all else `is_settled`, and so passes
+    /// on a few large increments in place of many small ones.
+    pub(super) fn take_changed(&mut self, is_settled: bool) -> Vec<NodeId> {
+        let mut changed = std::mem::take(&mut self.changed);
+        let is_large = |it: &mut NodeId| self.nodes[*it].settled > LARGE;
+        self.postponed.extend(changed.extract_if(.., is_large));
+        if changed.is_empty() && is_settled { std::mem::take(&mut self.postponed) } else { changed }
     }
 
     /// Passes on a node's new types, and gives them with the watchers that have to hear of them.
@@ -290,12 +228,14 @@ impl Network {
         news.extend(node.arrivals[node.settled as usize..].iter().map(Arrival::word));
         let length = normalize(news);
         news.truncate(length);
-        node.settled = node.arrivals.len() as u32;
+        node.settle(&mut self.scratch);
         watchers.clear();
         watchers.extend_from_slice(&node.watchers);
         let outlets = std::mem::take(&mut node.outlets);
         for &Outlet { to, filter, edge } in &outlets {
-            types.for_each_passed(filter, news, |word| self.offer(edge, to, word));
+            self.offer_all(edge, to, |node| {
+                types.for_each_passed(filter, news, |word| node.take(word, edge));
+            });
         }
         self.nodes[id].outlets = outlets;
         if contains(news, Types::POOLED) {

@@ -1,23 +1,23 @@
 //! The summary of a method's quads.
 
 mod exceptions;
+mod values;
 
-use std::hash::BuildHasher;
+use std::cell::OnceCell;
 
 use quadra_ir::{
-    Body, CallKind, ClassId, Const, Element, EntityRef, FieldId, FieldRef, Handlers, Kind,
-    LinkError, Loadable, MethodId, MethodRef, Op, Operand, Origin, Place, Provenance, QuadId,
-    Symbol, Type,
+    Body, CallKind, ClassId, Const, Element, FieldId, FieldRef, Handlers, Kind, Link, LinkError,
+    Loadable, MethodId, MethodRef, Op, Operand, Origin, Place, QuadId, Symbol, Type,
 };
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::definitions::Definitions;
-use super::{Builder, Definition, Global, Part, Routine, Selector, Source, Summary, Value};
-use crate::SiteKind;
+use super::{Builder, Definition, Part, Routine, Selector, Summary, Value};
 use crate::models::{self, Hook, Model};
 use crate::ty::{Filter, Party, Ty};
 use crate::world::World;
+use crate::{Algorithm, SiteKind};
 
 pub(super) fn summarize(world: World, method: MethodId) -> Summary {
     // An edit has removed it, and its callers are about to go.
@@ -29,12 +29,15 @@ pub(super) fn summarize(world: World, method: MethodId) -> Summary {
         None if declared.flags.is_abstract() => {}
         _ => {
             models::without_code(&mut builder, method);
-            builder.end_site(0, Origin::new(0, None), SiteKind::Implicit);
+            builder.end_site(Origin::new(0, None), SiteKind::Implicit);
         }
     }
     let summary = builder.finish_as(Some(Routine::Method(method)));
     Summary { error: lifted.and_then(Result::err).map(Box::new), ..summary }
 }
+
+/// What a quad names, its reference operands, and where its exceptions go.
+type Computation = (Option<Link>, SmallVec<[Value; 4]>, Value);
 
 /// One body on its way to a summary.
 pub(crate) struct Translation<'a> {
@@ -44,8 +47,9 @@ pub(crate) struct Translation<'a> {
     pub(crate) class: ClassId,
     pub(crate) party: Party,
     world: World<'a>,
-    definitions: Definitions<'a>,
+    definitions: OnceCell<Definitions<'a>>,
     results: Vec<Option<Value>>,
+    computed: FxHashMap<Computation, Value>,
     unions: FxHashMap<SmallVec<[Value; 4]>, Value>,
     /// Where the exceptions go that meet each list of handlers.
     protected: FxHashMap<&'a Handlers, Value>,
@@ -65,7 +69,8 @@ impl<'a> Translation<'a> {
             class,
             party: world.party(class),
             world,
-            definitions: Definitions::new(body),
+            definitions: OnceCell::new(),
+            computed: FxHashMap::default(),
             results: vec![None; body.quad_bound()],
             unions: FxHashMap::default(),
             protected: FxHashMap::default(),
@@ -77,16 +82,19 @@ impl<'a> Translation<'a> {
     fn run(mut self) -> Builder<'a> {
         for id in self.body.quads() {
             let quad = &self.body[id];
-            let start = self.out.step_count();
             self.out.mark = (0, quad.origin.offset);
             self.out.thrown = self.exceptions_of(&quad.handlers);
+            if quad.op.is_check() && quad.result.is_none() {
+                continue;
+            }
+            self.share_result(id);
             self.translate(id);
             let kind = match quad.op {
                 Op::Call { kind, method, .. } => SiteKind::Call(kind, method),
                 Op::CallDynamic { .. } => SiteKind::Dynamic,
                 _ => SiteKind::Implicit,
             };
-            self.out.end_site(start, quad.origin, kind);
+            self.out.end_site(quad.origin, kind);
         }
         self.fill_catches();
         self.out
@@ -161,12 +169,8 @@ impl<'a> Translation<'a> {
 
     fn base(&mut self, id: QuadId, operand: Operand, part: Part) -> Value {
         let objects = self.value(id, operand);
-        if !self.is_element(id, operand) || self.world.setting.budget.is_coarse() {
-            return objects;
-        }
-        let members = self.out.local();
-        self.out.flow_through(objects, part.bases(self.world), members);
-        members
+        let is_taken_apart = !self.world.setting.budget.is_coarse() && self.is_element(id, operand);
+        if is_taken_apart { self.out.members(objects, part) } else { objects }
     }
 
     fn initialize(&mut self, class: ClassId) {
@@ -257,7 +261,7 @@ impl<'a> Translation<'a> {
                     self.out.flow(null, to);
                 }
                 result = models::at_call(self, id, target, result);
-                match kind.is_dispatched() {
+                match kind.is_dispatched() && !self.is_bound_by_hierarchy(method, target) {
                     true => Selector::Virtual(method).into(),
                     false => self.out.exactly(target),
                 }
@@ -272,6 +276,15 @@ impl<'a> Translation<'a> {
             }
         };
         self.out.call_named(callee, &args, result);
+    }
+
+    /// Whether CHA needs no dispatch to know that the call runs `resolved` alone.
+    fn is_bound_by_hierarchy(&self, method: MethodRef, resolved: MethodId) -> bool {
+        let world = self.world;
+        let named = || world.resolve_class(world.method_ref_name(method).class);
+        world.options().algorithm == Algorithm::Cha
+            && world.is_final_method(resolved)
+            && named().is_ok_and(|it| world.is_concrete(it))
     }
 
     /// The quad uses code that is not there: its operands escape, and its result is open.
@@ -305,150 +318,5 @@ impl<'a> Translation<'a> {
             });
         });
         classes
-    }
-
-    /// The values of a quad's reference operands.
-    pub(crate) fn operand_values(&mut self, id: QuadId) -> SmallVec<[Value; 4]> {
-        let (body, mut values) = (self.body, SmallVec::new());
-        body[id].op.for_each_operand(|operand| {
-            if body.kind(operand) == Kind::Ref {
-                values.push(self.value(id, operand));
-            }
-        });
-        values
-    }
-
-    /// The value of `operand` where the quad uses it.
-    pub(crate) fn value(&mut self, id: QuadId, operand: Operand) -> Value {
-        let values = self.values(id, operand);
-        if let [only] = values[..] {
-            return only;
-        }
-        let out = &mut self.out;
-        *self.unions.entry(values).or_insert_with_key(|values| out.union(values.iter().copied()))
-    }
-
-    fn values(&mut self, id: QuadId, operand: Operand) -> SmallVec<[Value; 4]> {
-        if !self.out.follows_values && operand.reg().is_some() {
-            return [self.out.local()][..].into();
-        }
-        let definitions = self.definitions.at(id, operand);
-        let mut values: SmallVec<_> =
-            definitions.into_iter().filter_map(|it| self.defined(it)).collect();
-        values.sort_unstable();
-        values.dedup();
-        values
-    }
-
-    pub(crate) fn defined(&mut self, definition: Definition) -> Option<Value> {
-        match definition {
-            Definition::Param(position) => Some(self.param(position as usize)),
-            Definition::Quad(id) => self.result(id),
-            Definition::Constant(constant) => Some(self.constant(constant)),
-        }
-    }
-
-    pub(crate) fn definitions(&self, id: QuadId, operand: Operand) -> SmallVec<[Definition; 2]> {
-        self.definitions.at(id, operand)
-    }
-
-    fn param(&mut self, position: usize) -> Value {
-        let declared = self.world.reference_params(self.body.method()).nth(position);
-        match declared.and_then(|it| self.fixed_type(self.class, it)) {
-            Some(ty) => self.out.constant(ty),
-            None => Value::param(position),
-        }
-    }
-
-    fn constant(&mut self, constant: Const) -> Value {
-        let Const::String(string) = constant else { return self.out.null() };
-        let plain = Ty::Object(self.world.well_known().string);
-        let is_heeded = self.world.options().reflection;
-        match is_heeded.then(|| models::class_named(self.world, string, self.party)).flatten() {
-            Some(name) if self.party == Party::User => {
-                self.out.constant(Ty::Name(name, Party::User))
-            }
-            Some(name) => {
-                let named = self.out.constant(Ty::Name(name, Party::Jdk));
-                self.out.flow_to_global(named, Global::JdkNames);
-                self.out.constant(plain)
-            }
-            None => self.out.constant(plain),
-        }
-    }
-
-    /// The one type that the JDK's variables of this declared class are taken to hold.
-    fn fixed_type(&self, owner: ClassId, declared: Symbol) -> Option<Ty> {
-        let is_fixed = self.world.setting.table.is_plain_data(declared)
-            && self.world.party(owner) == Party::Jdk;
-        is_fixed.then_some(Ty::Object(declared))
-    }
-
-    fn fixed_contents(&self, field: FieldId) -> Option<Ty> {
-        let (owner, declared) = (self.world.field_class(field), self.world.field(field));
-        if declared.flags.is_static()
-            && matches!(self.world.provenance(owner), Provenance::Companion(_))
-        {
-            // The one object of a lambda that captures nothing.
-            return Some(Ty::Object(self.world.class_symbol(owner)));
-        }
-        let name = declared.ty.class_name()?;
-        let is_literal = declared.constant.is_some() && declared.flags.is_final();
-        self.fixed_type(owner, name).or(is_literal.then_some(Ty::Object(name)))
-    }
-
-    /// The quad's result, if steps have to fill it.
-    pub(crate) fn open_result(&mut self, id: QuadId) -> Option<Value> {
-        self.result(id)
-            .filter(|&it| matches!(self.out.source(it), Source::Local { .. } | Source::Boundary(_)))
-    }
-
-    fn result(&mut self, id: QuadId) -> Option<Value> {
-        let quad = &self.body[id];
-        quad.result.filter(|&reg| self.body.kind(reg) == Kind::Ref)?;
-        if self.results[id.index()].is_none() {
-            let value = self.known_result(&quad.op).unwrap_or_else(|| {
-                let tag =
-                    FxBuildHasher.hash_one((std::mem::discriminant(&quad.op), quad.op.link()));
-                let mark = std::mem::replace(&mut self.out.mark, (tag as u32, quad.origin.offset));
-                let local = self.out.local();
-                self.out.mark = mark;
-                local
-            });
-            self.results[id.index()] = Some(value);
-        }
-        self.results[id.index()]
-    }
-
-    /// The result, if it is a constant or a global.
-    fn known_result(&mut self, op: &Op) -> Option<Value> {
-        let world = self.world;
-        let ty = match *op {
-            Op::New { class } | Op::NewArray { class, .. } | Op::NewMultiArray { class, .. } => {
-                Ty::Object(world.class_ref_name(class))
-            }
-            Op::LoadConstant { constant: Loadable::Dynamic(_) } => return None,
-            Op::LoadConstant { ref constant } => {
-                return Some(models::load_constant(self, constant));
-            }
-            Op::Cast { class, .. } => self.fixed_type(self.class, world.class_ref_name(class))?,
-            Op::GetField { field, .. } | Op::GetStatic { field } => {
-                let field = world.resolve_field(field).ok()?;
-                let Some(ty) = self.fixed_contents(field) else {
-                    return self.out.contents(Part::Field(field));
-                };
-                ty
-            }
-            Op::ArrayLoad { .. } => return self.out.contents(Part::Element),
-            Op::Call { method, .. } => {
-                let result = world.prototype(world.method_ref_name(method).signature.ty).result?;
-                self.fixed_type(
-                    world.method_class(world.resolve_method(method).ok()?),
-                    result.class_name()?,
-                )?
-            }
-            _ => return None,
-        };
-        Some(self.out.constant(ty))
     }
 }
