@@ -45,5 +45,6 @@ pub use crate::graph::{
     CallGraph, CallSite, Chain, Edge, Gap, Hop, SiteKind, Statistics, Template, Unresolved,
     sort_by_name,
 };
+pub use crate::models::managed_methods;
 pub use crate::options::{Algorithm, Options, UnknownAlgorithm};
 pub use crate::update::{Difference, Edit, EditError};

@@ -127,10 +127,7 @@ impl<'a> World<'a> {
     }
 
     pub(crate) fn party(&self, class: ClassId) -> Party {
-        match self.class_loader(class) == LoaderId::BOOT && !self.class(class).is_application {
-            true => Party::Jdk,
-            false => Party::User,
-        }
+        party_of(self.program, class)
     }
 
     pub(crate) fn is_concrete(&self, class: ClassId) -> bool {
@@ -175,6 +172,13 @@ impl<'a> World<'a> {
     /// The class of the elements, if `name` is an array of references.
     pub(crate) fn element_name(&self, name: Symbol) -> Option<Symbol> {
         self.component_type(name)?.class_name()
+    }
+}
+
+pub(crate) fn party_of(program: &Program, class: ClassId) -> Party {
+    match program.class_loader(class) == LoaderId::BOOT && !program.class(class).is_application {
+        true => Party::Jdk,
+        false => Party::User,
     }
 }
 

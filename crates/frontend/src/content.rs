@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use quadra_ir::{
-    AttributeOwner, Body, ClassContent, ClassDef, ClassId, Const, LoadError, LoaderId, MethodId,
-    Program,
+    AttributeOwner, Body, ClassContent, ClassDef, ClassId, Const, LoadError, LoaderId, Mention,
+    MethodId, Origin, Program,
 };
 
 use crate::class_path::Entry;
@@ -73,6 +73,10 @@ impl ClassContent for Content {
             index,
         })
         .map_err(|error| LoadError { file: self.location(), ..LoadError::new(error.to_string()) })
+    }
+
+    fn mentions(&self, program: &Program, index: u32) -> Option<Vec<(Origin, Mention)>> {
+        crate::mentions::mentions(self.constants(program), self.file.methods[index as usize])
     }
 
     fn companions(&self, program: &Program, host: ClassId) -> Vec<ClassDef> {

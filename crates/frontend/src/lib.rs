@@ -32,6 +32,7 @@ mod error;
 mod jdk;
 mod lift;
 pub mod limits;
+mod mentions;
 mod null_pointer;
 
 use quadra_ir::{ClassDef, LoadError, LoaderId, Program};

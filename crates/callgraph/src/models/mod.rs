@@ -5,6 +5,7 @@
 
 mod call_sites;
 mod dispatch;
+mod frameworks;
 mod hooks;
 mod open_world;
 mod reflection;
@@ -15,8 +16,10 @@ mod table;
 use quadra_ir::{MethodId, MethodRef, Symbol};
 
 pub(crate) use self::call_sites::{
-    at_call, follows_reflection, has_model, link_dynamically, load_constant,
+    at_call, follows_reflection, has_model, link_dynamically, load_constant, needs_quads,
 };
+pub(crate) use self::frameworks::is_injected;
+pub use self::frameworks::managed_methods;
 pub(crate) use self::hooks::Hook;
 pub(crate) use self::open_world::{
     call_missing_code, declared_operands, gap_for, is_object_constructor,

@@ -1,14 +1,14 @@
 //! The code that is not there: the callers of roots, and missing classes.
 
-use quadra_ir::{ClassId, LinkError, MethodId, MethodName, MethodRef, Op, Symbol, Type};
+use quadra_ir::{ClassId, LinkError, MethodId, MethodName, MethodRef, Op, Program, Symbol, Type};
 use rustc_hash::FxHashSet;
 
 use super::dispatch::known_target;
-use super::{Hook, Model};
+use super::{Hook, Model, frameworks};
 use crate::Gap;
 use crate::summary::{Builder, Global, Part, Value};
 use crate::ty::{Filter, Party, Ty};
-use crate::world::World;
+use crate::world::{World, party_of};
 
 pub(super) fn entry(out: &mut Builder, root: MethodId) {
     let world = out.world;
@@ -33,10 +33,12 @@ pub(super) fn entry(out: &mut Builder, root: MethodId) {
 
 /// An object of the class or, if it is abstract, of an unknown subclass.
 fn object_of(out: &mut Builder, class: ClassId) -> Value {
-    match out.world.is_concrete(class) {
+    let object = match out.world.is_concrete(class) {
         true => out.new_object(class),
         false => out.instantiate(Ty::Unknown(out.world.class_symbol(class))),
-    }
+    };
+    frameworks::inject(out, class, object);
+    object
 }
 
 pub(super) fn receiver(out: &mut Builder, name: Symbol) {
@@ -196,7 +198,7 @@ pub(super) fn escape(out: &mut Builder, ty: Ty) {
         let elements = out.elements(object);
         return hand_over(out, elements, element, Global::Relayed);
     }
-    for method in world.lookup(name).into_iter().flat_map(|it| callbacks(world, it)) {
+    for method in world.lookup(name).into_iter().flat_map(|it| callbacks(&world, it)) {
         out.call(Model::CalledBack(method), &[object], None);
     }
 }
@@ -226,25 +228,28 @@ pub(super) fn given(out: &mut Builder, declared: Symbol) {
 }
 
 /// The user's methods that code which does not know `class` can call on its objects.
-fn callbacks(world: World, class: ClassId) -> Vec<MethodId> {
-    let ancestry = world.ancestry(class);
-    let is_outside = |it| !world.class(it).is_application && it != class;
+pub(super) fn callbacks(program: &Program, class: ClassId) -> Vec<MethodId> {
+    let ancestry = program.ancestry(class);
+    let is_outside = |it| !program.class(it).is_application && it != class;
     let known = ancestry.iter().filter(|&it| ancestry.error.is_some() || is_outside(it));
     let is_virtual = |&it: &MethodId| {
-        let declared = world.method(it);
+        let declared = program.method(it);
         (declared.flags.is_public() || declared.flags.is_protected())
             && !declared.flags.is_static()
-            && declared.signature.name != world.well_known().init
+            && declared.signature.name != program.well_known().init
     };
-    let declared = known.flat_map(|it| world.program.methods(it)).copied().filter(is_virtual);
+    let declared = known.flat_map(|it| program.methods(it)).copied().filter(is_virtual);
     let mut seen = FxHashSet::default();
     // With a supertype missing, any method may override one of its.
     let overrider = |it| {
-        world.select_method(class, it).ok().filter(|&found| found != it || ancestry.error.is_some())
+        program
+            .select_method(class, it)
+            .ok()
+            .filter(|&found| found != it || ancestry.error.is_some())
     };
     let selected = declared.filter_map(overrider);
     selected
-        .filter(|&it| world.party(world.method_class(it)) == Party::User && seen.insert(it))
+        .filter(|&it| party_of(program, program.method_class(it)) == Party::User && seen.insert(it))
         .collect()
 }
 

@@ -4,7 +4,7 @@ use quadra_ir::{ClassId, FieldId, MethodId, Symbol, Type};
 
 use super::Model;
 use super::open_world::{array_of, call_missing_code};
-use super::table::INITIALIZED_FIRST;
+use super::table::{INITIALIZED_FIRST, PLAIN_DATA};
 use crate::Gap;
 use crate::summary::{Builder, Callee, Global, Part, Value};
 use crate::ty::Ty;
@@ -91,6 +91,10 @@ pub(super) fn start_and_stop(out: &mut Builder) {
         world.initializers(class).for_each(|it| out.call(Callee::Method(it), &[], None));
     }
     out.instantiate(Ty::Object(world.well_known().string));
+    if world.jdk_class("java/lang/Object").is_some() {
+        // The JDK's variables are taken to hold these, wherever they were made.
+        PLAIN_DATA.iter().for_each(|it| _ = out.instantiate(Ty::Object(world.symbol(it))));
+    }
     for &(class, name, descriptor) in CALLED_BY_JVM {
         world.jdk_class(class).and_then(|it| call_as_jvm(out, it, name, descriptor));
     }

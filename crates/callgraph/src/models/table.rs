@@ -180,7 +180,7 @@ const GENERAL: &[&str] = &[
 
 /// Classes with no subclass, which hold nothing of the user's. The JDK's variables of these types
 /// are not followed.
-const PLAIN_DATA: &[&str] = &[
+pub(super) const PLAIN_DATA: &[&str] = &[
     "java/lang/String",
     "java/lang/StringBuilder",
     "[Z",

@@ -9,6 +9,7 @@ mod body;
 mod builder;
 mod definitions;
 mod matching;
+mod mentions;
 mod simplify;
 mod widening;
 

@@ -187,7 +187,8 @@ struct Declarations {
     flags: (Flags, bool, bool),
     supertypes: (Option<Symbol>, Vec<Symbol>),
     permitted_subclasses: Option<Vec<Symbol>>,
-    fields: Vec<(FieldId, Flags, bool)>,
+    /// With whether each has a constant, and is injected.
+    fields: Vec<(FieldId, Flags, bool, bool)>,
     methods: Vec<(Signature, Flags)>,
 }
 
@@ -196,7 +197,10 @@ fn declarations(program: &Program, host: ClassId) -> Vec<Declarations> {
     let of = |class| {
         let it = program.class(class);
         let is_record = it.record_components.is_some();
-        let field = |&id| (id, program.field(id).flags, program.field(id).constant.is_some());
+        let field = |&id| {
+            let it = program.field(id);
+            (id, it.flags, it.constant.is_some(), crate::models::is_injected(program, id))
+        };
         let method = |&id| (program.signature(id), program.method(id).flags);
         Declarations {
             class,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use quadra_frontend::{Inputs, Jdk};
-use quadra_ir::{LoaderId, Op, Symbol};
+use quadra_ir::{Loadable, LoaderId, Mention, Op, Symbol};
 use quadra_testkit::Outcome;
 
 use crate::support::{class_names, lift_all, open};
@@ -15,6 +15,35 @@ fn all_of_java_base_lifts_and_verifies() {
     });
     assert!(is_plain.len() > 50_000);
     assert_eq!(is_plain.into_iter().find(|result| *result != Ok(true)), None);
+}
+
+#[test]
+fn mentions_are_those_of_the_lifted_body() {
+    let program = open("jrt:/java.logging");
+    let classes = program.application_classes();
+    let mut compared = 0;
+    for &method in classes.iter().flat_map(|&it| program.methods(it)) {
+        let Some(mut mentions) = program.mentions(method) else { continue };
+        let body = program.lift(method).unwrap();
+        let named = body.quads().filter_map(|id| {
+            let mention = match body[id].op {
+                Op::Call { kind, method, .. } => Mention::Call(kind, method),
+                Op::GetStatic { field } | Op::PutStatic { field, .. } => Mention::Static(field),
+                Op::New { class } => Mention::New(class),
+                Op::NewArray { class, .. } => Mention::NewArray(class),
+                Op::LoadConstant { constant: Loadable::Class(class) } => Mention::Class(class),
+                _ => return None,
+            };
+            Some((body[id].origin, mention))
+        });
+        let mut expected: Vec<_> = named.collect();
+        expected.sort_by_key(|it| it.0.offset);
+        // A string is an operand of the quad that uses it.
+        mentions.retain(|it| !matches!(it.1, Mention::String(_)));
+        assert_eq!(mentions, expected, "{}", program.show_method(method));
+        compared += expected.len();
+    }
+    assert!(compared > 1000, "{compared}");
 }
 
 #[test]

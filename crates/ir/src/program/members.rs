@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Body, ClassId, Code, Field, FieldId, Link, LoadError, Method, MethodId, Program, Signature,
-    Symbol, Type,
+    Body, ClassId, Code, Field, FieldId, Link, LoadError, Mention, Method, MethodId, Origin,
+    Program, Signature, Symbol, Type,
 };
 
 impl Program {
@@ -106,6 +106,13 @@ impl Program {
             Some(Code::None) | None => Err(LoadError::new("the method has no code")),
         };
         lifted.map_err(|error| error.in_method(self, method))
+    }
+
+    /// What a method's code names, in order, for a fraction of the cost of [lifting](Self::lift) it.
+    /// The code is not checked, and dead code is included. `None` if only its quads can tell.
+    pub fn mentions(&self, method: MethodId) -> Option<Vec<(Origin, Mention)>> {
+        let Code::Lazy(content, index) = &self.try_method(method)?.code else { return None };
+        content.mentions(self, *index)
     }
 
     /// HotSpot's message for a failed null check at this bytecode offset.

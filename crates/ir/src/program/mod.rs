@@ -30,7 +30,7 @@ pub use self::error::{LinkError, LoadError};
 pub use self::link::Linked;
 pub use self::names::{FieldName, MethodName, WellKnown};
 pub use self::source::{
-    AttributeOwner, COMPANION_MARK, ClassContent, ClassSource, Outline, Resource,
+    AttributeOwner, COMPANION_MARK, ClassContent, ClassSource, Mention, Outline, Resource,
 };
 pub use self::targets::{CallResolver, Certainty, HierarchyResolver, Targets};
 use crate::table::Table;

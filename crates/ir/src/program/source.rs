@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Body, ClassDef, ClassId, Const, LoadError, LoaderId, MethodId, Program, Signature};
-use crate::{Symbol, Type};
+use crate::{
+    Body, CallKind, ClassDef, ClassId, ClassRef, Const, FieldRef, LoadError, LoaderId, MethodId,
+    MethodRef, Origin, Program, Signature, StringId, Symbol, Type,
+};
 
 /// What stands between a host's name and the rest of its companion's: `Main$$Lambda$run$0`.
 pub const COMPANION_MARK: &str = "$$Lambda$";
@@ -69,6 +71,11 @@ pub trait ClassContent: Send + Sync {
     /// Lifts the body of `method`, whose [`Code::Lazy`](crate::Code::Lazy) holds `index`.
     fn lift(&self, program: &Program, method: MethodId, index: u32) -> Result<Body, LoadError>;
 
+    /// See [`Program::mentions`].
+    fn mentions(&self, _program: &Program, _index: u32) -> Option<Vec<(Origin, Mention)>> {
+        None
+    }
+
     /// The classes that the lifted bodies of `host` rely on, such as its lambdas'. Each name is the
     /// host's, [`COMPANION_MARK`], and a suffix without that mark. It must not lift `host`'s bodies.
     fn companions(&self, _program: &Program, _host: ClassId) -> Vec<ClassDef> {
@@ -105,6 +112,23 @@ impl fmt::Debug for dyn ClassContent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("ClassContent")
     }
+}
+
+/// Something that a method's code names, and that may make an object or run other code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mention {
+    /// A call.
+    Call(CallKind, MethodRef),
+    /// A read or write of a static field.
+    Static(FieldRef),
+    /// A new object.
+    New(ClassRef),
+    /// A new array of this array class.
+    NewArray(ClassRef),
+    /// A class literal.
+    Class(ClassRef),
+    /// A string literal.
+    String(StringId),
 }
 
 /// The declaration that an attribute belongs to.

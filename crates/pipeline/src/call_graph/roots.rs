@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use quadra_callgraph::managed_methods;
 use quadra_ir::text::printable;
 use quadra_ir::{ClassId, Flags, MethodId, Program};
 use rayon::prelude::*;
@@ -9,7 +10,8 @@ use rayon::prelude::*;
 use crate::{Loaded, MainError, MethodPattern, NoMatch};
 
 /// The roots that a user asks for; they add up. With none, they are the manifest's main class, else
-/// every `main`, else the library's.
+/// every `main`, else the library's. A `main` brings along the [methods that frameworks
+/// call](managed_methods).
 #[derive(Clone, Debug, Default)]
 pub struct Roots {
     /// The classes whose `main` methods are roots.
@@ -70,6 +72,9 @@ impl Roots {
         for name in &self.main_classes {
             roots.extend(launched(loaded, name)?);
         }
+        if !self.main_classes.is_empty() {
+            roots = with_managed(program, roots);
+        }
         for pattern in &self.entries {
             let in_libraries = |error| {
                 pattern
@@ -105,7 +110,7 @@ fn default_roots(loaded: &Loaded) -> (RootChoice, Vec<MethodId>) {
     if let Some(name) = loaded.class_path.main_class()
         && let Ok(roots) = launched(loaded, name)
     {
-        return (RootChoice::Manifest(name.to_owned()), roots);
+        return (RootChoice::Manifest(name.to_owned()), with_managed(&loaded.program, roots));
     }
     let program = &loaded.program;
     let declared =
@@ -117,8 +122,12 @@ fn default_roots(loaded: &Loaded) -> (RootChoice, Vec<MethodId>) {
     };
     match readable_classes(program).filter_map(declared).filter(is_meant).collect::<Vec<_>>() {
         none if none.is_empty() => (RootChoice::Library, library_roots(program)),
-        mains => (RootChoice::EveryMain(mains.len()), mains),
+        mains => (RootChoice::EveryMain(mains.len()), with_managed(program, mains)),
     }
+}
+
+fn with_managed(program: &Program, mains: Vec<MethodId>) -> Vec<MethodId> {
+    [mains, managed_methods(program)].concat()
 }
 
 /// The launcher initializes the class that it is given, even if that inherits its `main`.

@@ -39,23 +39,25 @@ pub(crate) fn has_model(world: World, method: MethodRef) -> bool {
     world.resolve_method(method).is_ok_and(|it| world.setting.table.model_of(world, it).is_some())
 }
 
+/// Whether a call of `callee` has a model that looks at the quads around it.
+pub(crate) fn needs_quads(world: World, caller: MethodId, callee: MethodId) -> bool {
+    world.setting.table.at_call(world, caller, callee).is_some() || is_factory_finder(world, callee)
+}
+
+/// The XML factories leave their reflection to a helper.
+fn is_factory_finder(world: World, method: MethodId) -> bool {
+    world.class_name(world.method_class(method)).ends_with("FactoryFinder")
+}
+
 /// Whether `operand` comes straight from a reflective call.
 pub(crate) fn follows_reflection(code: &Translation, quad: QuadId, operand: Operand) -> bool {
     let (world, body) = (code.out.world, code.body);
     let is_reflective = |id: QuadId| {
         let Op::Call { method, .. } = body[id].op else { return false };
-        // The XML factories leave their reflection to a helper.
-        if world
-            .text(world.class_ref_name(world.method_ref_name(method).class))
-            .ends_with("FactoryFinder")
-        {
-            return true;
-        }
-        let model = world
-            .resolve_method(method)
-            .ok()
-            .and_then(|it| world.setting.table.at_call(world, body.method(), it));
+        let Ok(callee) = world.resolve_method(method) else { return false };
+        let model = world.setting.table.at_call(world, body.method(), callee);
         matches!(model, Some(AtCall::Reflective(Reflective::NewInstance | Reflective::NewProxy)))
+            || is_factory_finder(world, callee)
     };
     code.definitions(quad, operand)
         .iter()

@@ -14,14 +14,17 @@ use smallvec::SmallVec;
 
 use super::definitions::Definitions;
 use super::{Builder, Definition, Part, Routine, Selector, Summary, Value};
+use crate::SiteKind;
 use crate::models::{self, Hook, Model};
 use crate::ty::{Filter, Party, Ty};
 use crate::world::World;
-use crate::{Algorithm, SiteKind};
 
 pub(super) fn summarize(world: World, method: MethodId) -> Summary {
     // An edit has removed it, and its callers are about to go.
     let Some(declared) = world.try_method(method) else { return Summary::default() };
+    if let Some(summary) = super::mentions::summarize(world, method) {
+        return summary;
+    }
     let mut builder = Builder::for_method(world, method);
     let lifted = declared.has_body().then(|| world.lift(method));
     match &lifted {
@@ -239,19 +242,12 @@ impl<'a> Translation<'a> {
 
     fn call(&mut self, id: QuadId, kind: CallKind, method: MethodRef) {
         let world = self.world;
-        let resolved = match kind {
-            CallKind::Special => world.select_special(self.class, method),
-            _ => world.resolve_method(method),
-        };
         let args = self.operand_values(id);
         let mut result = self.open_result(id);
         let name = world.method_ref_name(method);
-        let callee = match resolved {
-            Ok(target) if world.method(target).flags.is_static() == kind.has_receiver() => return,
-            Ok(target) => {
-                if kind == CallKind::Static {
-                    self.initialize(world.method_class(target));
-                }
+        let callee = match self.out.link_call(self.class, kind, method) {
+            Ok(None) => return,
+            Ok(Some((target, callee))) => {
                 if let Some(to) = result
                     && self.party == Party::User
                     && !world.is_application_method(target)
@@ -261,10 +257,7 @@ impl<'a> Translation<'a> {
                     self.out.flow(null, to);
                 }
                 result = models::at_call(self, id, target, result);
-                match kind.is_dispatched() && !self.is_bound_by_hierarchy(method, target) {
-                    true => Selector::Virtual(method).into(),
-                    false => self.out.exactly(target),
-                }
+                callee
             }
             Err(_) if models::is_object_constructor(world, name) => return,
             Err(error) => {
@@ -276,15 +269,6 @@ impl<'a> Translation<'a> {
             }
         };
         self.out.call_named(callee, &args, result);
-    }
-
-    /// Whether CHA needs no dispatch to know that the call runs `resolved` alone.
-    fn is_bound_by_hierarchy(&self, method: MethodRef, resolved: MethodId) -> bool {
-        let world = self.world;
-        let named = || world.resolve_class(world.method_ref_name(method).class);
-        world.options().algorithm == Algorithm::Cha
-            && world.is_final_method(resolved)
-            && named().is_ok_and(|it| world.is_concrete(it))
     }
 
     /// The quad uses code that is not there: its operands escape, and its result is open.

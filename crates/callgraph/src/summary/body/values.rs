@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::Translation;
 use crate::models;
 use crate::summary::definitions::Definitions;
-use crate::summary::{Definition, Global, Part, Source, Value};
+use crate::summary::{Definition, Part, Source, Value};
 use crate::ty::{Party, Ty};
 
 impl Translation<'_> {
@@ -52,7 +52,8 @@ impl Translation<'_> {
         match definition {
             Definition::Param(position) => Some(self.param(position as usize)),
             Definition::Quad(id) => self.result(id),
-            Definition::Constant(constant) => Some(self.constant(constant)),
+            Definition::Constant(Const::String(it)) => Some(self.out.string(it, self.party)),
+            Definition::Constant(_) => Some(self.out.null()),
         }
     }
 
@@ -65,23 +66,6 @@ impl Translation<'_> {
         match declared.and_then(|it| self.fixed_type(self.class, it)) {
             Some(ty) => self.out.constant(ty),
             None => Value::param(position),
-        }
-    }
-
-    fn constant(&mut self, constant: Const) -> Value {
-        let Const::String(string) = constant else { return self.out.null() };
-        let plain = Ty::Object(self.world.well_known().string);
-        let is_heeded = self.world.options().reflection;
-        match is_heeded.then(|| models::class_named(self.world, string, self.party)).flatten() {
-            Some(name) if self.party == Party::User => {
-                self.out.constant(Ty::Name(name, Party::User))
-            }
-            Some(name) => {
-                let named = self.out.constant(Ty::Name(name, Party::Jdk));
-                self.out.flow_to_global(named, Global::JdkNames);
-                self.out.constant(plain)
-            }
-            None => self.out.constant(plain),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod calls;
 mod heap;
+mod links;
 
 use std::hash::BuildHasher;
 
