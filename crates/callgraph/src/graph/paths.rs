@@ -32,7 +32,11 @@ pub struct Hop {
 impl CallGraph {
     /// A shortest chain to any of `targets` from a root; else from what prepares the roots'
     /// arguments and classes; else from what missing code may call; else from what the JVM calls.
+    /// It takes a [guess](CallSite::only_guesses) only if no chain from there does without.
     pub fn path(&self, program: &Program, targets: &[MethodId]) -> Option<Chain> {
+        if !targets.iter().any(|&it| self.contains(it)) {
+            return None;
+        }
         let tiers = [
             self.options().roots.iter().copied().filter(|&it| self.contains(it)).collect(),
             self.called_by(|it| matches!(it, Model::Entry(_))),
@@ -40,7 +44,9 @@ impl CallGraph {
             self.called_by(|it| it == Model::Runtime),
         ];
         let targets = targets.iter().copied().collect();
-        tiers.into_iter().find_map(|sources| self.search(program, sources, &targets))
+        let search =
+            |sources: &Vec<_>, guesses| self.search(program, sources.clone(), &targets, guesses);
+        tiers.iter().find_map(|it| search(it, false).or_else(|| search(it, true)))
     }
 
     fn search(
@@ -48,6 +54,7 @@ impl CallGraph {
         program: &Program,
         mut level: Vec<MethodId>,
         targets: &FxHashSet<MethodId>,
+        may_guess: bool,
     ) -> Option<Chain> {
         let mut reached_by: FxHashMap<_, Option<Hop>> =
             level.iter().map(|&it| (it, None)).collect();
@@ -65,8 +72,9 @@ impl CallGraph {
             }
             for caller in std::mem::take(&mut level) {
                 for site in self.sites(caller) {
-                    let lists =
-                        site.lists().into_iter().filter(|it| seen_lists.insert(it.as_ptr()));
+                    let count = if may_guess || !site.has_missing_code() { 2 } else { 1 };
+                    let lists = site.lists().into_iter().take(count);
+                    let lists = lists.filter(|it| it.len() < 2 || seen_lists.insert(it.as_ptr()));
                     for &callee in lists.flatten() {
                         reached_by.entry(callee).or_insert_with(|| {
                             level.push(callee);

@@ -149,18 +149,28 @@ impl CallGraph {
             .collect()
     }
 
+    /// The sites that have gaps, sorted by method and offset.
+    pub fn unresolved_sites(&self, program: &Program) -> Vec<(MethodId, &CallSite)> {
+        let with_gaps = |method| self.sites(method).iter().filter(|it| !it.gaps().is_empty());
+        let mut methods: Vec<_> =
+            self.methods().filter(|&it| with_gaps(it).next().is_some()).collect();
+        sort_by_name(program, &mut methods);
+        methods.into_iter().flat_map(|it| with_gaps(it).map(move |site| (it, site))).collect()
+    }
+
     /// Each gap of each site, sorted by method and offset.
     pub fn unresolved(&self, program: &Program) -> Vec<Unresolved<'_>> {
-        let sites =
-            self.sites.iter().flat_map(|(&method, sites)| sites.iter().map(move |it| (method, it)));
-        let gaps = sites.flat_map(|(method, site)| {
-            site.gaps().iter().map(move |&gap| Unresolved { method, site, gap })
-        });
-        let mut all: Vec<_> = gaps.collect();
-        all.sort_by_cached_key(|it| {
-            (program.show_method(it.method), it.site.offset, it.gap.show(program))
-        });
-        all.dedup_by_key(|it| (it.method, it.site.offset, it.gap));
+        let mut all = Vec::new();
+        let sites = self.unresolved_sites(program);
+        for here in sites.chunk_by(|a, b| a.0 == b.0 && a.1.offset == b.1.offset) {
+            let gaps = here.iter().flat_map(|&(method, site)| {
+                site.gaps().iter().map(move |&gap| Unresolved { method, site, gap })
+            });
+            let mut gaps: Vec<_> = gaps.collect();
+            gaps.sort_by_cached_key(|it| it.gap.show(program));
+            gaps.dedup_by_key(|it| it.gap);
+            all.append(&mut gaps);
+        }
         all
     }
 }

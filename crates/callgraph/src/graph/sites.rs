@@ -101,6 +101,15 @@ impl CallSite {
         self.lists().iter().any(|it| it.binary_search(&method).is_ok())
     }
 
+    /// Whether it may run `method` only as missing code might: by calling back what it is given.
+    pub fn only_guesses(&self, method: MethodId) -> bool {
+        self.has_missing_code() && self.callees().binary_search(&method).is_err()
+    }
+
+    pub(super) fn has_missing_code(&self) -> bool {
+        self.gaps().iter().any(|&it| it != Gap::Reflection)
+    }
+
     pub(super) fn lists(&self) -> [&[MethodId]; 2] {
         [self.callees(), self.implicit_callees()]
     }

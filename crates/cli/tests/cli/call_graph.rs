@@ -192,3 +192,65 @@ fn with_the_jdk_the_thread_count_changes_nothing() {
     assert!(one == four && one.stdout.lines().is_sorted());
     assert!(one.stdout.contains("\tjava.lang.ProcessBuilder.start()"));
 }
+
+/// A class in a folder of its own, compiled with a `library` that is then left out.
+fn compiled_without(library: &[(&str, &str)], source: &str) -> PathBuf {
+    quadra_testkit::compile_against(&[("App.java", source)], &[quadra_testkit::compile(library)])
+}
+
+#[test]
+fn what_a_framework_finds_by_annotations_is_reachable_from_main() {
+    let annotation = |name: &str| {
+        let (package, name) = name.rsplit_once('.').unwrap();
+        let source = format!(
+            "package {package}; import java.lang.annotation.*;
+            @Retention(RetentionPolicy.RUNTIME) public @interface {name} {{}}"
+        );
+        (format!("{name}.java"), source)
+    };
+    let library =
+        ["jakarta.ws.rs.Path", "jakarta.inject.Inject", "org.springframework.lang.Nullable"]
+            .map(annotation);
+    let classes = compiled_without(
+        &library.each_ref().map(|it| (&*it.0, &*it.1)),
+        "public class App { public static void main(String[] args) {} }
+        interface Store { void save(); }
+        class Disk implements Store { public void save() {} }
+        class Orders {
+            @jakarta.inject.Inject Store store;
+            @jakarta.ws.rs.Path void post() { store.save(); }
+            @org.springframework.lang.Nullable Object unused() { return null; }
+        }",
+    );
+    let ran = ask(&classes, &["path", "Disk#save", "."]);
+    assert!(ran.code == 0 && ran.stdout.starts_with("Orders.post()V@"), "{ran:?}");
+    assert!(ran.stderr.contains("by their annotations: 1"), "{ran:?}");
+    assert_eq!(ask(&classes, &["path", "Disk#save", ".", "--main", "App"]).code, 0);
+    assert_eq!(ask(&classes, &["path", "Disk#save", ".", "--entry", "App#main"]).code, 1);
+    assert_eq!(ask(&classes, &["path", "Orders#unused", "."]).code, 1);
+}
+
+#[test]
+fn a_chain_goes_through_missing_code_only_if_it_must() {
+    let classes = compiled_without(
+        &[(
+            "Bus.java",
+            "public class Bus { public interface Job { void run(); } public static void add(Job job) {} }",
+        )],
+        "public class App implements Bus.Job {
+            public static void main(String[] args) { Bus.add(new App()); first(); }
+            public void run() { both(); guessed(); }
+            static void first() { second(); }
+            static void second() { both(); }
+            static void both() {}
+            static void guessed() {}
+        }",
+    );
+    let certain = ask(&classes, &["path", "App#both", "."]).stdout;
+    assert!(certain.contains("App.second") && !certain.contains("missing"), "{certain}");
+    let guessed = ask(&classes, &["path", "App#guessed", "."]).stdout;
+    assert!(
+        guessed.contains("(App.java:2), if missing code calls back\n  -> App.run"),
+        "{guessed}"
+    );
+}

@@ -66,7 +66,7 @@ impl Impact {
         }
         let affected = impact.roots.iter().map(|(root, chain)| Affected {
             root: program.show_method(*root),
-            path: CallChain::new(program, chain),
+            path: CallChain::new(project, chain),
         });
         let report = Report {
             affected_roots: affected.collect(),

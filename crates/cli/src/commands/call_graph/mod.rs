@@ -2,6 +2,7 @@
 
 mod changes;
 mod formats;
+mod gaps;
 mod graph;
 mod impact;
 mod queries;
@@ -14,7 +15,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use quadra_callgraph::Algorithm;
+use quadra_callgraph::{Algorithm, managed_methods};
 use quadra_ir::MethodId;
 use quadra_pipeline::{GraphRequest, Loaded, MethodPattern, Project, RootChoice, Roots};
 use rustc_hash::FxHashSet;
@@ -190,5 +191,10 @@ pub(super) fn report_roots(session: &Session, project: &Project) {
             _ => String::new(),
         };
         session.note(format_args!("roots: {only}{}", project.choice));
+    }
+    let roots: FxHashSet<_> = project.graph.options().roots.iter().collect();
+    let managed = managed_methods(project.program()).iter().filter(|it| roots.contains(it)).count();
+    if managed > 0 && !project.is_library() {
+        session.note(format_args!("roots that a framework calls, by their annotations: {managed}"));
     }
 }

@@ -11,7 +11,8 @@ use quadra_pipeline::{MethodPattern, Project};
 use serde::Serialize;
 use serde_json::json;
 
-use super::records::{CallChain, Gaps, Place, write_section};
+use super::gaps::Gaps;
+use super::records::{CallChain, Place, write_section};
 use super::{Format, GraphArgs, Wanted};
 use crate::args::{Inputs, pattern};
 use crate::session::Session;
@@ -183,7 +184,7 @@ impl Path {
                      missing code or the JVM may call",
                 );
             }
-            let chain = CallChain::new(program, chain);
+            let chain = CallChain::new(project, chain);
             graph.write(
                 *format,
                 &json!({ "reachable": true, "from_root": from_root, "path": chain }),
@@ -194,12 +195,16 @@ impl Path {
                 Gaps::new(project),
                 Vec::from_iter(targets.iter().map(|&it| program.show_method(it))),
             );
-            let mut record = json!(gaps);
-            (record["reachable"], record["methods"]) = (false.into(), json!(names));
+            let mut record = if *format == Format::Json { gaps.json() } else { Default::default() };
+            record.extend([("reachable".into(), false.into()), ("methods".into(), json!(names))]);
             graph.write(*format, &record, |out| {
                 names.iter().try_for_each(|it| writeln!(out, "{it} is unreachable"))?;
                 gaps.write(out)
             })?;
+            if gaps.outside_jdk() > 0 && !project.is_library() {
+                session
+                    .note("note: if a framework calls the application, try --entry or --library");
+            }
         }
         graph.finish(session, analysis)?;
         Ok(answer(found.is_some()))

@@ -4,17 +4,14 @@ use std::fmt;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use quadra_callgraph::{CallSite, Chain, Edge, Gap, Statistics};
+use quadra_callgraph::{CallSite, Chain, Edge, Statistics};
 use quadra_ir::text::printable;
-use quadra_ir::{LoaderId, MethodId, Program};
+use quadra_ir::{MethodId, Program};
 use quadra_pipeline::Project;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::Analysis;
-
-/// A text report names at most this many unresolved sites and missing classes.
-const SHOWN: usize = 20;
 
 /// A place in a method.
 #[derive(Clone, Serialize)]
@@ -61,81 +58,39 @@ impl fmt::Display for Place {
 
 #[derive(Serialize)]
 pub(super) struct CallChain {
-    calls: Vec<Place>,
+    calls: Vec<ChainStep>,
     target: String,
 }
 
+#[derive(Serialize)]
+struct ChainStep {
+    #[serde(flatten)]
+    place: Place,
+    /// Only missing code could make the call.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    guessed: bool,
+}
+
 impl CallChain {
-    pub(super) fn new(program: &Program, chain: &Chain) -> Self {
-        let calls = chain.hops.iter().map(|it| Place::new(program, it.caller, it.offset, it.line));
+    pub(super) fn new(project: &Project, chain: &Chain) -> Self {
+        let (program, graph) = (project.program(), &project.graph);
+        let callees = chain.hops.iter().skip(1).map(|it| it.caller).chain([chain.target]);
+        let calls = chain.hops.iter().zip(callees).map(|(hop, callee)| {
+            let sites = graph.sites_reaching(hop.caller, callee);
+            let guessed =
+                sites.filter(|it| it.offset == hop.offset).all(|it| it.only_guesses(callee));
+            ChainStep { place: Place::new(program, hop.caller, hop.offset, hop.line), guessed }
+        });
         Self { calls: calls.collect(), target: program.show_method(chain.target) }
     }
 
     pub(super) fn write(&self, out: &mut impl Write, indent: &str) -> io::Result<()> {
-        let steps = self.calls.iter().map(Place::to_string).chain([self.target.clone()]);
-        steps.enumerate().try_for_each(|(at, step)| {
-            writeln!(out, "{indent}{}{step}", if at == 0 { "" } else { "  -> " })
-        })
-    }
-}
-
-/// What the graph could not follow.
-#[derive(Serialize)]
-pub(super) struct Gaps {
-    unresolved: Vec<UnresolvedSite>,
-    missing_classes: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct UnresolvedSite {
-    #[serde(flatten)]
-    place: Place,
-    reason: String,
-    in_jdk: bool,
-}
-
-impl Gaps {
-    pub(super) fn new(project: &Project) -> Self {
-        let program = project.program();
-        let mut unresolved = project.graph.unresolved(program);
-        // The user's own sites first, and causes ahead of what follows from them.
-        unresolved.sort_by_key(|it| {
-            (it.gap == Gap::UnknownReceiver, !program.is_application_method(it.method))
-        });
-        let sites = unresolved.into_iter().map(|it| UnresolvedSite {
-            place: Place::of_site(program, it.method, it.site),
-            reason: it.gap.show(program),
-            in_jdk: program.class_loader(program.method_class(it.method)) == LoaderId::BOOT
-                && !program.is_application_method(it.method),
-        });
-        Self { unresolved: sites.collect(), missing_classes: project.missing_classes() }
-    }
-
-    pub(super) fn outside_jdk(&self) -> usize {
-        self.unresolved.iter().filter(|it| !it.in_jdk).count()
-    }
-
-    pub(super) fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let own = self.outside_jdk();
-        writeln!(out, "Unresolved sites: {own}, and {} in the JDK", self.unresolved.len() - own)?;
-        let sites = self.unresolved.iter().filter(|it| !it.in_jdk);
-        write_some(out, sites.map(|it| format!("{}: {}", it.place, it.reason)), own)?;
-        if !self.missing_classes.is_empty() {
-            writeln!(out, "Missing classes: {}", self.missing_classes.len())?;
-        }
-        write_some(out, self.missing_classes.iter().cloned(), self.missing_classes.len())
-    }
-}
-
-fn write_some(
-    out: &mut impl Write,
-    lines: impl Iterator<Item = String>,
-    count: usize,
-) -> io::Result<()> {
-    lines.take(SHOWN).try_for_each(|it| writeln!(out, "  {it}"))?;
-    match count.saturating_sub(SHOWN) {
-        0 => Ok(()),
-        more => writeln!(out, "  and {more} more, which --format json lists"),
+        let step = |it: &ChainStep| {
+            format!("{}{}", it.place, if it.guessed { ", if missing code calls back" } else { "" })
+        };
+        self.calls.iter().map(step).chain([self.target.clone()]).enumerate().try_for_each(
+            |(at, step)| writeln!(out, "{indent}{}{step}", if at == 0 { "" } else { "  -> " }),
+        )
     }
 }
 

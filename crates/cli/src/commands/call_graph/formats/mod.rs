@@ -16,7 +16,8 @@ use serde_json::{Value, json};
 
 use self::summary::largest_component;
 use super::Wanted;
-use super::records::{Gaps, figures_json};
+use super::gaps::Gaps;
+use super::records::figures_json;
 use crate::output::{Arrow, JsonList, Picture, Sink};
 
 /// How many methods are formatted at a time, on all cores.
@@ -155,8 +156,8 @@ impl<'a> Listing<'a> {
         statistics.insert("largest_component".into(), largest_component(project).0.into());
         let options = project.graph.options();
         let mut head = json!({ "algorithm": options.algorithm.name(), "roots": names(&options.roots), "statistics": statistics });
-        if let (Value::Object(head), Value::Object(gaps)) = (&mut head, json!(Gaps::new(project))) {
-            head.extend(gaps);
+        if let Value::Object(head) = &mut head {
+            head.extend(Gaps::new(project).json());
         }
         let method = |_: &Self, method| {
             let site = |it: &CallSite| {

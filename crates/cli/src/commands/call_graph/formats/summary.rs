@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use quadra_pipeline::Project;
 
 use super::View;
-use crate::commands::call_graph::records::{Gaps, figures};
+use crate::commands::call_graph::gaps::Gaps;
+use crate::commands::call_graph::records::figures;
 use crate::output::Sink;
 
 impl View<'_> {
