@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 
-/** WALA: `lift` for java.base, or `cha|rta|0-cfa JAR MAIN OUTPUT_PREFIX`. */
+/** WALA: `lift` for java.base, or `cha|rta|0-cfa|0-cfa-with-maps JAR MAIN OUTPUT_PREFIX`. */
 public final class WalaPeer {
     public static void main(String[] args) throws Exception {
         if (args[0].equals("lift")) {
@@ -69,6 +69,11 @@ public final class WalaPeer {
             case "rta" -> Util.makeRTABuilder(options, cache, hierarchy).makeCallGraph(options, null);
             case "0-cfa" -> Util.makeZeroCFABuilder(Language.JAVA, options, cache, hierarchy)
                     .makeCallGraph(options, null);
+            case "0-cfa-with-maps" -> {
+                var builder = Util.makeZeroCFABuilder(Language.JAVA, options, cache, hierarchy);
+                options.setSelector(new WalaHashMaps(options.getMethodTargetSelector()));
+                yield builder.makeCallGraph(options, null);
+            }
             default -> throw new IllegalArgumentException("unknown algorithm " + algorithm);
         };
 

@@ -1,5 +1,6 @@
 //! Real applications from Maven Central, each with work to do from `testdata/applications`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -44,6 +45,10 @@ pub(crate) const MEASURED: [Application; 3] = [
         &["-url", "jdbc:h2:mem:test", "-script", "@h2/script.sql", "-showResults"],
     ),
 ];
+
+/// More runs of some of those, which count only for the methods that they execute.
+const FURTHER_RUNS: [(&str, &[&str]); 1] =
+    [("h2", &["-url", "jdbc:h2:mem:test;MODE=PostgreSQL", "-script", "@h2/catalogue.sql"])];
 
 /// Programs in other languages.
 pub(crate) const LANGUAGES: [Application; 2] = [
@@ -161,6 +166,17 @@ impl Application {
         };
         let args = self.args.iter().map(resolve).collect();
         Ok(Job { name: self.name.to_owned(), class_path, main: self.main.to_owned(), args })
+    }
+
+    /// The methods of its own that HotSpot executes in any of its runs.
+    pub(crate) fn executed_methods(&self) -> Result<BTreeSet<String>> {
+        let further = FURTHER_RUNS.iter().filter(|it| it.0 == self.name).map(|it| it.1);
+        let mut methods = BTreeSet::new();
+        for args in further.chain([self.args]) {
+            let run = Application::jar(self.name, self.artifacts, self.main, args);
+            methods.extend(run.job()?.executed_methods()?);
+        }
+        Ok(methods)
     }
 
     /// Its template call graph, built in this process.

@@ -57,7 +57,8 @@ pub(super) fn measure(args: &Args) -> Result<()> {
 
 fn measure_recall(meter: Meter, application: &Application, table: &mut Table) -> Result<()> {
     let job = application.job()?;
-    let (jar, executed) = (job.class_path[0].display().to_string(), job.executed_methods()?);
+    let (jar, executed) =
+        (job.class_path[0].display().to_string(), application.executed_methods()?);
     for algorithm in ["cpa", "rta", "cha"] {
         let graph = ["callgraph", &jar, "--main", &job.main, "--algorithm", algorithm, "--format"];
         let (run, stats) = quadra::measure(meter, graph.iter().chain(&["none"]))?;

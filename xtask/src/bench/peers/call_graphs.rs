@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::own_part::{HEADINGS, OwnPart};
-use super::{Peer, SOOT, TAI_E, WALA, headings, own_row};
+use super::{Peer, SOOT, TAI_E, WALA, WALA_WITH_MAPS, headings, own_row};
 use crate::applications::MEASURED;
 use crate::bench::Args;
 use crate::quadra;
@@ -11,7 +11,15 @@ use crate::table::Table;
 
 /// Our algorithms, and each peer's counterpart.
 const ALGORITHMS: [(&str, &[(Peer, &str)]); 3] = [
-    ("cpa", &[(WALA, "0-cfa"), (TAI_E, "points-to"), (SOOT, "spark")]),
+    (
+        "cpa",
+        &[
+            (WALA, "0-cfa"),
+            (WALA_WITH_MAPS, "0-cfa-with-maps"),
+            (TAI_E, "points-to"),
+            (SOOT, "spark"),
+        ],
+    ),
     ("rta", &[(WALA, "rta"), (SOOT, "rta")]),
     ("cha", &[(WALA, "cha"), (TAI_E, "cha"), (SOOT, "cha")]),
 ];
@@ -53,9 +61,9 @@ pub(super) fn compare(args: &Args) -> Result<()> {
                 let figures = ["methods", "application_methods", "application_edges"];
                 table.row(run.row(format!("{name} ({theirs})"), &ours, &figures));
                 // Only WALA numbers its sites as we do.
-                if *theirs == "0-cfa" && !run.measurement.timed_out {
+                if theirs.starts_with("0-cfa") && !run.measurement.timed_out {
                     let theirs = OwnPart::of_peer(&prefix(&name))?;
-                    differences.row(own.beside(&theirs, &application.job()?)?);
+                    differences.row(own.beside(name, &theirs, &application.executed_methods()?));
                 }
             }
         }

@@ -25,13 +25,26 @@ struct Peer {
     name: &'static str,
     artifact: &'static str,
     driver: &'static str,
+    /// The other classes there that the driver needs.
+    helpers: &'static [&'static str],
 }
 
-const WALA: Peer =
-    Peer { name: "wala", artifact: "com.ibm.wala:com.ibm.wala.core:1.6.7", driver: "WalaPeer" };
-const SOOT: Peer = Peer { name: "soot", artifact: "org.soot-oss:soot:4.6.0", driver: "SootPeer" };
-const TAI_E: Peer =
-    Peer { name: "tai-e", artifact: "net.pascal-lab:tai-e:0.5.2", driver: "TaiePeer" };
+const WALA: Peer = Peer {
+    name: "wala",
+    artifact: "com.ibm.wala:com.ibm.wala.core:1.6.7",
+    driver: "WalaPeer",
+    helpers: &["WalaHashMaps"],
+};
+/// For the sizes of graphs, not for times: WALA itself takes each `ConcurrentHashMap` to be empty.
+const WALA_WITH_MAPS: Peer = Peer { name: "mended-wala", ..WALA };
+const SOOT: Peer =
+    Peer { name: "soot", artifact: "org.soot-oss:soot:4.6.0", driver: "SootPeer", helpers: &[] };
+const TAI_E: Peer = Peer {
+    name: "tai-e",
+    artifact: "net.pascal-lab:tai-e:0.5.2",
+    driver: "TaiePeer",
+    helpers: &[],
+};
 
 /// The throughput collector, with room to spare.
 const JVM_OPTIONS: [&str; 3] = ["-XX:+UseParallelGC", "-Xmx8g", "-Xss64m"];
@@ -58,9 +71,13 @@ impl Peer {
 
     fn class_path(&self) -> Result<Vec<PathBuf>> {
         let mut class_path = maven::class_path(&[self.artifact])?;
-        let read = |file: &str| fs::read_to_string(workspace().join("benches/peers").join(file));
-        let (driver, report) = (format!("{}.java", self.driver), "GraphReport.java");
-        let sources = [(&*driver, &*read(&driver)?), (report, &*read(report)?)];
+        let read = |class: &&str| -> Result<_> {
+            let file = format!("{class}.java");
+            Ok((fs::read_to_string(workspace().join("benches/peers").join(&file))?, file))
+        };
+        let classes = [&[self.driver, "GraphReport"], self.helpers].concat();
+        let files = classes.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let sources: Vec<_> = files.iter().map(|(text, file)| (&**file, &**text)).collect();
         class_path.push(compile_against(&sources, &class_path));
         Ok(class_path)
     }

@@ -7,14 +7,13 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::output_folder;
-use crate::job::Job;
 use crate::measure::Meter;
 use crate::quadra;
 use crate::table::count;
 
 /// Of [`OwnPart::beside`].
 pub(super) const HEADINGS: [&str; 8] = [
-    "application",
+    "peer",
     "methods only theirs",
     "only ours",
     "of those, run by HotSpot",
@@ -66,7 +65,12 @@ impl OwnPart {
     }
 
     /// What each has that the other lacks, with the signs that our surplus is what they missed.
-    pub(super) fn beside(&self, theirs: &Self, job: &Job) -> Result<Vec<String>> {
+    pub(super) fn beside(
+        &self,
+        name: String,
+        theirs: &Self,
+        executed: &BTreeSet<String>,
+    ) -> Vec<String> {
         let (methods, edges) = (&self.methods - &theirs.methods, &self.edges - &theirs.edges);
         let sites: HashSet<_> = theirs.edges.iter().map(|it| site_and_callee(it).0).collect();
         let (at_empty, at_others): (Vec<_>, Vec<_>) =
@@ -74,13 +78,13 @@ impl OwnPart {
         let counts = [
             theirs.methods.difference(&self.methods).count(),
             methods.len(),
-            job.executed_methods()?.iter().filter(|it| methods.contains(*it)).count(),
+            executed.intersection(&methods).count(),
             theirs.edges.difference(&self.edges).count(),
             edges.len(),
             at_empty.len(),
             at_others.iter().filter(|it| methods.contains(it.1)).count(),
         ];
-        Ok([job.name.clone()].into_iter().chain(counts.map(|it| count(it as u64))).collect())
+        [name].into_iter().chain(counts.map(|it| count(it as u64))).collect()
     }
 }
 
