@@ -2,15 +2,18 @@
 
 use std::borrow::Cow;
 use std::fs::File;
+use std::hash::BuildHasher;
 use std::io::{self, BufReader, Read};
 use std::ops::Range;
 use std::path::Path;
 
 use bytes::Bytes;
 use flate2::bufread::DeflateDecoder;
+use hashbrown::HashTable;
 use rawzip::{
     CompressionMethod, FileReader, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator,
 };
+use rustc_hash::FxBuildHasher;
 
 use super::{Container, check_size};
 use crate::{Error, limits};
@@ -28,6 +31,9 @@ pub(crate) struct Archive {
     zip: ZipArchive<Storage>,
     names: String,
     entries: Vec<Entry>,
+    /// Indices of `entries`, by name. On a long class path most lookups are for what is not here,
+    /// and this answers those without reading a name.
+    by_name: HashTable<u32>,
 }
 
 struct Entry {
@@ -102,7 +108,12 @@ impl Archive {
         entries.reverse();
         entries.sort_by_key(|entry| &names[entry.name.clone()]);
         entries.dedup_by_key(|entry| &names[entry.name.clone()]);
-        Ok(Archive { location, zip, names, entries })
+        let hash =
+            |&index: &u32| FxBuildHasher.hash_one(&names[entries[index as usize].name.clone()]);
+        let mut by_name = HashTable::with_capacity(entries.len());
+        (0..entries.len() as u32)
+            .for_each(|index| _ = by_name.insert_unique(hash(&index), index, hash));
+        Ok(Archive { location, zip, names, entries, by_name })
     }
 
     /// How messages name the archive.
@@ -141,8 +152,9 @@ impl Archive {
     }
 
     fn find(&self, path: &str) -> Option<&Entry> {
-        let index = self.entries.binary_search_by(|entry| self.path_of(entry).cmp(path)).ok()?;
-        Some(&self.entries[index])
+        let entry = |&index: &u32| &self.entries[index as usize];
+        let is_it = |index: &u32| self.path_of(entry(index)) == path;
+        self.by_name.find(FxBuildHasher.hash_one(path), is_it).map(entry)
     }
 
     fn extract(&self, path: &str, entry: &Entry) -> Result<Bytes, Box<dyn std::error::Error>> {
