@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::each_method::{EachMethod, Format, Part};
 use crate::args::{Common, Inputs, Report};
 use crate::optimization::Optimization;
-use crate::output::{MethodJson, Picture, add_blocks};
+use crate::output::{Picture, add_blocks, method_json};
 use crate::session::{Session, abandon};
 
 /// Print methods as quads
@@ -83,7 +83,7 @@ impl Lift {
             Format::Json => {
                 let explained =
                     |quad| reason(quad).map(|stays_because| Explained { stays_because });
-                Part::Text(MethodJson::new(program, (body, &printer), explained).text())
+                Part::Text(method_json(program, (body, &printer), None, explained))
             }
             Format::Dot | Format::Svg => {
                 let mut picture = Picture::default();

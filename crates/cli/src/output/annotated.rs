@@ -5,7 +5,7 @@ use quadra_ir::{Body, EntityRef, Program, QuadId};
 use quadra_pipeline::{FactList, Facts};
 use serde::{Serialize, Serializer};
 
-use super::{MethodJson, Picture, add_blocks};
+use super::{Picture, add_blocks, method_json};
 
 pub(crate) struct Annotated<'a> {
     pub(crate) program: &'a Program,
@@ -33,12 +33,11 @@ impl Annotated<'_> {
 
     /// The object that `lift` writes, with the facts.
     pub(crate) fn json(&self) -> String {
-        let mut json = MethodJson::new(self.program, (self.body, &self.printer), |quad| Around {
+        let around = |quad| Around {
             before: self.facts.before(quad).map(Texts),
             after: self.facts.after(quad).map(Texts),
-        });
-        json.redundant = self.redundant.as_ref().map(|it| it.iter().map(|id| id.index()).collect());
-        json.text()
+        };
+        method_json(self.program, (self.body, &self.printer), self.redundant.as_deref(), around)
     }
 
     /// Three lines for each fact.
@@ -54,7 +53,7 @@ impl Annotated<'_> {
     }
 
     fn write_quad(&self, quad: QuadId, indent: &str, out: &mut String) {
-        out.push_str(&self.printer.line(quad));
+        self.printer.write_line(quad, false, out);
         if self.redundant.as_ref().is_some_and(|it| it.binary_search(&quad).is_ok()) {
             out.push_str("  (redundant)");
         }

@@ -12,7 +12,7 @@ mod slices;
 
 pub(crate) use self::annotated::Annotated;
 pub(crate) use self::control_flow::add_blocks;
-pub(crate) use self::method_json::MethodJson;
+pub(crate) use self::method_json::method_json;
 pub(crate) use self::picture::{Arrow, Picture};
 pub(crate) use self::profile::ProfileFiles;
 pub(crate) use self::report::ReportPage;
