@@ -3,12 +3,12 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use quadra_interp::Counts;
 use quadra_ir::text::{Printer, printable};
-use quadra_ir::{BlockId, QuadId};
+use quadra_ir::{BlockId, MethodId, Program, QuadId};
 use quadra_pipeline::Execution;
 
 const METHODS_SHOWN: usize = 30;
 /// Past this many quads, a body's blocks that never ran are left out.
-const QUADS_SHOWN: usize = 200;
+const QUADS_SHOWN: usize = 60;
 
 /// Two runs of one program, unoptimized and optimized.
 pub(crate) struct ReportPage<'a> {
@@ -42,7 +42,8 @@ impl ReportPage<'_> {
                     h2 { "Quads before and after" }
                     p.note {
                         "Each quad follows the number of times that it ran. A " del { "struck check" }
-                        " no longer runs at all; a " mark { "marked one" } " runs less often."
+                        " no longer runs at all; a " mark { "marked one" } " runs less often. "
+                        span.callee { "Tinted quads" } " come from an inlined method, and count for that."
                     }
                     @for (index, &method) in methods.iter().enumerate() { (self.method(index, method)) }
                 }
@@ -108,12 +109,14 @@ fn side(heading: &str, method: &str, run: &Execution, later: Option<&Execution>)
     let has_run = |block: BlockId| code.quads(block).any(|quad| code.times(quad) > 0);
     let (shown, idle): (Vec<_>, Vec<_>) =
         blocks.into_iter().partition(|&it| is_short || has_run(it));
-    let has_inlined =
-        shown.iter().flat_map(|&it| code.quads(it)).any(|it| body.origin_method(it) != code.method);
+    let quads = || shown.iter().flat_map(|&block| code.quads(block));
+    let is_own = |quad| body.origin_method(quad) == code.method;
+    let own: u64 = quads().filter(|&quad| is_own(quad)).map(|quad| code.times(quad)).sum();
+    let total = run.quads_from(method);
     let row = |quad: QuadId| {
         let (times, line) = (code.times(quad), printer.line(quad));
         html! {
-            tr.idle[times == 0] {
+            tr.idle[times == 0].callee[!is_own(quad)] {
                 td { (grouped(times)) }
                 td.name {
                     @match later.and_then(|run| run.times_checked(method, body, quad)).filter(|&left| left < times) {
@@ -121,25 +124,41 @@ fn side(heading: &str, method: &str, run: &Execution, later: Option<&Execution>)
                         Some(left) => { mark { (line) } span.note { " now " (grouped(left)) } },
                         None => (line),
                     }
+                    @if !is_own(quad) { span.origin { (short_name(run.program, body.origin_method(quad))) } }
                 }
             }
         }
     };
     html! {
         div {
-            h4 { (heading) ": " (grouped(code.total())) @if has_inlined { ", with what it calls inlined" } }
-            @if body.method() != code.method {
-                p.note.name { "Inlined, above all in " (run.program.show_method(body.method())) }
-            }
-            table.quads {
-                @for &block in &shown {
-                    tr { td {} th.name { (printer.block(block)) ":" } }
-                    @for quad in code.quads(block) { (row(quad)) }
+            h4 {
+                (heading) ": " (grouped(total))
+                @if body.method() != code.method {
+                    span.note { " as inlined in " (short_name(run.program, body.method())) }
                 }
             }
-            @if !idle.is_empty() { p.note { (idle.len()) " blocks that never ran are left out." } }
+            div.listing {
+                table.quads {
+                    @for &block in &shown {
+                        tr { td {} th.name { (printer.block(block)) ":" } }
+                        @for quad in code.quads(block) { (row(quad)) }
+                    }
+                }
+            }
+            p.note {
+                @if own < total { (grouped(own)) " of its quads ran here, and the rest in other methods. " }
+                @if own < code.total() { "The tinted quads add " (grouped(code.total() - own)) ". " }
+                @if !idle.is_empty() { "Blocks left out, which never ran: " (grouped(idle.len() as u64)) "." }
+            }
         }
     }
+}
+
+/// `Integer.compare`.
+fn short_name(program: &Program, method: MethodId) -> String {
+    let class = program.class_name(program.method_class(method));
+    let simple = class.rsplit_once('/').map_or(class, |(_, simple)| simple);
+    printable(&[simple, program.method_name(method)].join(".")).into()
 }
 
 fn change(before: u64, after: u64) -> Markup {

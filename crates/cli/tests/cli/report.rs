@@ -48,11 +48,20 @@ fn an_inlined_method_is_shown_where_it_ran() {
     let args = ["run", "--report", "page.html", "-cp", classes.to_str().unwrap(), "Cubes", "9000"];
     assert_eq!(quadra(folder.path(), &args).code, 0);
     let page = read_to_string(folder.path().join("page.html")).unwrap();
-    let cube = page.split("<h3").find(|it| it.contains(">Cubes.cube(I)I</h3>")).unwrap();
+    let section = |title| page.split("<h3").find(|it| it.contains(title)).unwrap();
+    let cube = section(">Cubes.cube(I)I</h3>");
     // Two multiplications are left of three quads.
-    for expected in ["Before: 27,000", "After: 18,000", "Inlined, above all in Cubes.main("] {
+    for expected in ["Before: 27,000", "After: 18,000", "as inlined in Cubes.main<"] {
         assert!(cube.contains(expected), "{cube}");
     }
+    // The caller shows them, but its own count leaves them out.
+    let main = section(">Cubes.main([Ljava/lang/String;)V</h3>");
+    assert!(main.contains(r#"<span class="origin">Cubes.cube</span>"#), "{main}");
+    let count = |side| {
+        let count = main.split(side).nth(1).unwrap().split('<').next().unwrap();
+        count.replace(',', "").parse::<u64>().unwrap()
+    };
+    assert!(count("After: ") < count("Before: "), "{main}");
 }
 
 #[test]
