@@ -69,16 +69,27 @@ impl Sources {
         }
         let class_path = inputs.open()?;
         let mut program = class_path.program();
+        let mut first_empty = None;
         // Of two classes with one name the first wins, so it is added last.
         for path in self.inputs.iter().rev() {
             match TextFormat::of(path) {
-                Some(TextFormat::Quads) => _ = read(path, |text| text::load(&mut program, text))?,
+                Some(TextFormat::Quads) => {
+                    if read(path, |text| text::load(&mut program, text))?.is_empty() {
+                        first_empty = Some(path.clone());
+                    }
+                }
                 Some(TextFormat::Imp) => {
                     let name = path.file_name().unwrap_or_default().to_string_lossy();
                     read_imp(path)?.load(&mut program, &name);
                 }
                 None => {}
             }
+        }
+        if let Some(path) = first_empty.filter(|_| program.application_classes().is_empty()) {
+            return Err(SourcesError::Invalid {
+                path,
+                reason: "1:1: expected a class or a method".into(),
+            });
         }
         Ok(Loaded { program, class_path })
     }

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use quadra_ir::{COMPANION_MARK, ClassId, MethodId, Program, Type, text::printable};
+use quadra_ir::{COMPANION_MARK, ClassId, LoaderId, MethodId, Program, Type, text::printable};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use wildmatch::WildMatch;
 
 const SUGGESTIONS: usize = 3;
@@ -106,6 +107,19 @@ impl MethodPattern {
             methods_of(program, classes.par_iter().copied().filter(may_match))
         };
         self.search(program, named, || methods_of(program, self.nearest_classes(program, classes)))
+    }
+
+    /// The matching methods of the application or, if it has none, of its libraries.
+    pub(crate) fn find_on_class_path(&self, program: &Program) -> Result<Vec<MethodId>, NoMatch> {
+        let mut classes = program.application_classes();
+        self.find_in(program, &classes).or_else(|_| {
+            // The application's classes stay in, for the suggestions.
+            let own: FxHashSet<_> = classes.iter().copied().collect();
+            classes.extend(
+                program.classes_of(LoaderId::APP).into_iter().filter(|it| !own.contains(it)),
+            );
+            self.find_in(program, &classes)
+        })
     }
 
     fn search(

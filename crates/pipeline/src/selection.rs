@@ -31,17 +31,33 @@ pub struct ClassResults<T> {
 impl Selection {
     /// Selects the methods that match any of `patterns`, or all if there are none.
     pub fn new(program: &Program, patterns: &[MethodPattern]) -> Result<Self, NoMatch> {
-        let mut classes = program.application_classes();
+        Self::by(program, patterns, |pattern| {
+            pattern.find_in(program, &program.application_classes())
+        })
+    }
+
+    /// [`Self::new`], where a pattern that matches nothing in the application is tried on its
+    /// libraries.
+    pub fn with_libraries(program: &Program, patterns: &[MethodPattern]) -> Result<Self, NoMatch> {
+        Self::by(program, patterns, |pattern| pattern.find_on_class_path(program))
+    }
+
+    fn by(
+        program: &Program,
+        patterns: &[MethodPattern],
+        find: impl Fn(&MethodPattern) -> Result<Vec<MethodId>, NoMatch>,
+    ) -> Result<Self, NoMatch> {
         if patterns.is_empty() {
-            return Ok(Self { classes, only: None });
+            return Ok(Self { classes: program.application_classes(), only: None });
         }
         let mut only = FxHashSet::default();
         for pattern in patterns {
-            only.extend(pattern.find_in(program, &classes)?);
+            only.extend(find(pattern)?);
         }
-        let hosts: FxHashSet<_> =
-            only.iter().map(|&it| program.host(program.method_class(it))).collect();
-        classes.retain(|class| hosts.contains(class));
+        let mut classes =
+            Vec::from_iter(only.iter().map(|&it| program.host(program.method_class(it))));
+        classes.sort_unstable_by_key(|&it| (program.class_name(it), program.class_loader(it)));
+        classes.dedup();
         Ok(Self { classes, only: Some(only) })
     }
 

@@ -63,7 +63,7 @@ impl EachMethod<'_> {
         work: impl Fn(&mut Body) -> Result<Part, LoadError> + Sync,
     ) -> Result<Stats> {
         let program = &self.loaded.program;
-        let selection = Selection::new(program, &self.report.methods)?;
+        let selection = Selection::with_libraries(program, &self.report.methods)?;
         let mut sink = self.report.sink()?;
         let list = (self.format == Format::Json)
             .then(|| JsonList::open(&mut sink, "methods"))

@@ -109,7 +109,7 @@ impl Slice {
         ensure!(self.format != Format::Imp, "--format imp is for .imp files; use text or lines");
         let loaded = self.common.load(session, std::slice::from_ref(&self.input))?;
         let program = &loaded.program;
-        let selection = Selection::new(program, &self.report.methods)?;
+        let selection = Selection::with_libraries(program, &self.report.methods)?;
         let slice = LineSlice::new(program, &selection, self.alias, request)?;
         let report =
             LineReport { program, source: self.read_source(session, &slice)?, slice: &slice };

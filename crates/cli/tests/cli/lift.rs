@@ -69,6 +69,29 @@ fn a_pattern_can_be_written_in_many_ways() {
 }
 
 #[test]
+fn a_pattern_names_a_library_method_only_if_the_application_has_none() {
+    let library = compile(&[("Library.java", "class Library { void run() {} void help() {} }")]);
+    let folder = folder_with("app.quads", "static method App.run()V {\n return\n}");
+    let lift = |pattern| {
+        let args = ["lift", "app.quads", "-cp", library.to_str().unwrap(), "--method", pattern];
+        quadra(folder.path(), &args).stdout
+    };
+    assert!(lift("run").contains("App.run()V") && !lift("run").contains("Library"));
+    assert!(lift("help").contains("Library.help()V") && !lift("help").contains("App"));
+}
+
+#[test]
+fn an_empty_quads_file_is_an_error_unless_another_input_has_classes() {
+    let folder = folder_with("empty.quads", "// nothing\n");
+    let alone = quadra(folder.path(), &["lift", "empty.quads"]);
+    assert_eq!(
+        (alone.code, &*alone.stderr),
+        (2, "error: empty.quads:1:1: expected a class or a method\n")
+    );
+    assert_eq!(quadra(folder.path(), &["lift", "empty.quads", "jrt:/java.prefs"]).code, 0);
+}
+
+#[test]
 fn names_stay_text_in_every_format() {
     let folder = folder_with("names.quads", HOSTILE_NAMES);
     let lift = |format| quadra(folder.path(), &["lift", "names.quads", "--format", format]).stdout;
