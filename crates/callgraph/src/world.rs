@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use parking_lot::Mutex;
 use quadra_ir::{ClassId, Flags, LinkError, LoaderId, MethodId, Program, Signature, Symbol, Type};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,14 +23,25 @@ pub(crate) struct Setting {
     packages: FxHashSet<Box<str>>,
     pub(crate) budget: Budget,
     has_libraries: bool,
+    /// Sorted, with those of all supertypes. Filled on demand.
+    member_names: Mutex<FxHashMap<ClassId, Box<[Symbol]>>>,
 }
 
 impl Setting {
     pub(crate) fn new(program: &Program, options: Options) -> Self {
         let table = Table::new(program);
-        let (subtypes, unpackaged, packages, budget, has_libraries) = Default::default();
-        let mut setting =
-            Self { options, table, subtypes, unpackaged, packages, budget, has_libraries };
+        let (subtypes, unpackaged, packages, budget, has_libraries, member_names) =
+            Default::default();
+        let mut setting = Self {
+            options,
+            table,
+            subtypes,
+            unpackaged,
+            packages,
+            budget,
+            has_libraries,
+            member_names,
+        };
         setting.index_application(program);
         setting
     }
@@ -43,6 +55,7 @@ impl Setting {
             .map(|&class| (class, supertype_names(program, class)))
             .collect();
         self.subtypes.clear();
+        self.member_names.get_mut().clear();
         for (class, supertypes) in classes {
             supertypes.into_iter().for_each(|it| self.subtypes.entry(it).or_default().push(class));
         }
@@ -140,6 +153,28 @@ impl<'a> World<'a> {
 
     pub(crate) fn signature_of(&self, name: &str, descriptor: &str) -> Signature {
         self.parse_signature(name, descriptor).expect("models have valid descriptors")
+    }
+
+    /// Whether the class or a supertype declares a field or method with this name. Reflection asks
+    /// that of most classes, for each name that it is given.
+    pub(crate) fn has_member_named(&self, class: ClassId, name: Symbol) -> bool {
+        let list = || {
+            let mut names = Vec::new();
+            for owner in self.ancestry(class).iter() {
+                names.extend(self.methods(owner).iter().map(|&it| self.signature(it).name));
+                names.extend(self.fields(owner).iter().map(|&it| self.field(it).name));
+            }
+            names.sort_unstable();
+            names.dedup();
+            names.into()
+        };
+        self.setting
+            .member_names
+            .lock()
+            .entry(class)
+            .or_insert_with(list)
+            .binary_search(&name)
+            .is_ok()
     }
 
     /// The methods with this name that the class itself declares.

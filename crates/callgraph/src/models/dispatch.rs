@@ -39,7 +39,7 @@ impl Selector {
     /// `class` is [that of `ty`](Ty::class), which the solver has at hand.
     pub(crate) fn select(self, world: World, ty: Ty, class: Option<ClassId>) -> Option<Routine> {
         match self {
-            Self::Hook(hook) => hook.select(world, ty),
+            Self::Hook(hook) => hook.select(world, ty, class),
             _ if ty == Ty::Pooled => Some(Routine::Model(Model::OnPool(self))),
             Self::Special(method) => Some(Routine::Method(method)),
             Self::Virtual(method) => select_virtual(world, ty, class, method),

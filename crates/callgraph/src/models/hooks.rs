@@ -1,6 +1,6 @@
 //! Hooks: the models that are picked by the type of an object, as an overriding method is.
 
-use quadra_ir::{MethodRef, Symbol};
+use quadra_ir::{ClassId, MethodRef, Symbol};
 
 use super::{Model, open_world, reflection, runtime, serialization};
 use crate::summary::{Routine, Selector, Summary};
@@ -88,7 +88,7 @@ impl Hook {
         matches!(self, Self::RawLoad | Self::RawStore)
     }
 
-    pub(super) fn select(self, world: World, ty: Ty) -> Option<Routine> {
+    pub(super) fn select(self, world: World, ty: Ty, class: Option<ClassId>) -> Option<Routine> {
         match (self, ty) {
             (Self::Cast { class, party, .. }, Ty::Unknown(known)) => {
                 let narrows = party == Party::User && open_world::narrows(world, known, class);
@@ -110,7 +110,7 @@ impl Hook {
             }
             (Self::RawLoad | Self::RawStore, Ty::Pooled) => Some(Routine::Hook(self, ty)),
             (_, Ty::Pooled) => Some(Routine::Model(Model::OnPool(Selector::Hook(self)))),
-            _ if !self.applies(world, ty) => None,
+            _ if !self.applies(world, ty, class) => None,
             // The declared class has done its work as a filter.
             (Self::Escape(_) | Self::EscapeOwn, _) => {
                 Some(Routine::Hook(Self::Escape(world.well_known().object), ty))
@@ -120,22 +120,25 @@ impl Hook {
     }
 
     /// Spares a routine for the many types that the hook ignores.
-    fn applies(self, world: World, ty: Ty) -> bool {
-        let is_users = |name| world.lookup(name).is_ok_and(|it| world.party(it) == Party::User);
+    fn applies(self, world: World, ty: Ty, class: Option<ClassId>) -> bool {
+        let users = || class.filter(|&it| world.party(it) == Party::User);
         match (self, ty) {
             (Self::Escape(_), Ty::Object(name)) => {
-                is_users(name) || world.element_name(name).is_some()
+                users().is_some() || world.element_name(name).is_some()
             }
-            (Self::UseOwn(face, member), Ty::Object(name)) => {
-                is_users(name) && reflection::may_have(world, name, face, member)
+            (Self::UseOwn(face, member), Ty::Object(_)) => {
+                users().is_some_and(|it| reflection::may_have(world, it, face, member))
             }
             (Self::Lookup(face, Some(member), party), Ty::Mirror(name, maker))
                 if party == maker =>
             {
-                reflection::may_have(world, name, face, member)
+                world
+                    .lookup(name)
+                    .ok()
+                    .is_none_or(|it| reflection::may_have(world, it, face, member))
             }
-            (Self::EscapeOwn, Ty::Object(name)) => {
-                world.lookup(name).is_ok_and(|it| world.class(it).is_application)
+            (Self::EscapeOwn, Ty::Object(_)) => {
+                class.is_some_and(|it| world.class(it).is_application)
             }
             (Self::Cast { party, .. }, Ty::Uncast(_, maker)) => party == maker,
             (Self::ConstructAs(supertype, _), Ty::Name(name, Party::Jdk)) => {
