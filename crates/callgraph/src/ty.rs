@@ -242,6 +242,16 @@ fn supertypes_of(world: World, name: Symbol) -> Vec<Symbol> {
 }
 
 impl Filter {
+    /// The class that it tests for.
+    pub(crate) fn class(self) -> Option<Symbol> {
+        match self {
+            Self::Any => None,
+            Self::Instance(it) | Self::Members(it) | Self::Evident(it) | Self::Except(it) => {
+                Some(it)
+            }
+        }
+    }
+
     /// Whether it passes a type for the supertypes that it is known to have.
     pub(crate) fn evidently_admits(self, world: World, ty: Ty, standing: &Standing) -> bool {
         let extends = |name| standing.supertypes.binary_search(&name).is_ok();

@@ -99,6 +99,8 @@ impl<'a> World<'a> {
             hosts.par_iter().filter(|&&it| self.lookup(self.class_symbol(it)).ok() == Some(it));
         let mut chains: Vec<_> = visible
             .flat_map_iter(|host| std::iter::once(host).chain(self.companions(*host)))
+            // That indexes its methods, while they are in this core's cache.
+            .inspect(|&&class| _ = self.initializer(class))
             .filter(|&&class| self.is_concrete(class))
             .map(|&class| &self.ancestry(class).chain)
             .collect();

@@ -103,6 +103,8 @@ struct RoutineState {
 
 struct Template {
     routine: RoutineId,
+    /// The routine's, which spares a look-up for each edge that is read.
+    method: PackedOption<MethodId>,
     tuple: Tuple,
     /// One for each value of the summary, once it is needed.
     nodes: Vec<PackedOption<NodeId>>,
@@ -238,7 +240,8 @@ impl Solver {
     }
 
     pub(crate) fn routine(&self, template: TemplateId) -> Routine {
-        self.routines.all[self.templates[template].routine].routine
+        let Template { routine, method, .. } = self.templates[template];
+        method.expand().map_or_else(|| self.routines.all[routine].routine, Routine::Method)
     }
 
     pub(crate) fn summary(&self, template: TemplateId) -> &Arc<Summary> {

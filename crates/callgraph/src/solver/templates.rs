@@ -62,6 +62,7 @@ impl Solver {
         let summary = state.summary.as_ref().expect("callers wait for the summary");
         let id = self.templates.insert(Template {
             routine,
+            method: state.routine.method().into(),
             tuple: tuple.clone(),
             nodes: vec![None.into(); summary.values.len()],
             handles: vec![Handle::Absent; summary.steps.len()],

@@ -23,8 +23,6 @@ pub(super) struct Types {
     irregular: Vec<TypeId>,
     /// For each [`Doubt`] but none, the types that have at least that much.
     doubtful: [Mask; 3],
-    /// The filters that pass types which do not extend their class.
-    negative: Vec<(Filter, FilterId)>,
     /// The types that get templates of their own when an argument's set is split.
     splittable: Mask,
 }
@@ -42,6 +40,8 @@ pub(super) struct Info {
 struct Sieve {
     evident: Mask,
     doubt_needed: Option<Doubt>,
+    /// It passes what is not in the mask.
+    is_negated: bool,
 }
 
 /// A set of types that starts at its first word, since most filters pass a few neighbours.
@@ -49,6 +49,12 @@ struct Sieve {
 struct Mask {
     first: u32,
     words: Vec<u64>,
+}
+
+impl Sieve {
+    fn judge(&mut self, ty: TypeId, passes: bool) {
+        self.evident.set(ty, passes != self.is_negated);
+    }
 }
 
 impl Mask {
@@ -89,7 +95,6 @@ impl Default for Types {
             by_supertype: FxHashMap::default(),
             irregular: Vec::new(),
             doubtful: Default::default(),
-            negative: Vec::new(),
             splittable: Mask::default(),
         }
     }
@@ -131,13 +136,15 @@ impl Types {
         let is_irregular = matches!(ty, Ty::AnyArray | Ty::Pooled);
         self.irregular.extend(is_irregular.then_some(id));
         let mut test = |filter: Filter, sieve| {
-            self.sieves[sieve].evident.set(id, filter.evidently_admits(world, ty, standing));
+            self.sieves[sieve].judge(id, filter.evidently_admits(world, ty, standing));
         };
         if is_irregular || is_restated {
             self.filters.iter().for_each(|(&filter, &mask)| test(filter, mask));
         } else {
-            self.negative.iter().for_each(|&(filter, mask)| test(filter, mask));
-            let of_class = |&it| [Filter::Instance(it), Filter::Members(it), Filter::Evident(it)];
+            let of_class = |&it| {
+                [Filter::Instance, Filter::Members, Filter::Evident, Filter::Except]
+                    .map(|of| of(it))
+            };
             for filter in standing.supertypes.iter().flat_map(of_class) {
                 self.filters.get(&filter).inspect(|&&mask| test(filter, mask));
             }
@@ -145,26 +152,18 @@ impl Types {
     }
 
     pub(super) fn filter(&mut self, world: World, filter: Filter) -> FilterId {
-        if filter == Filter::Any {
-            return Self::ANY;
-        }
+        let Some(class) = filter.class() else { return Self::ANY };
         if let Some(&known) = self.filters.get(&filter) {
             return known;
         }
-        let mut mask = Mask::default();
-        let test = |id: TypeId| {
+        let (doubt_needed, is_negated) =
+            (filter.doubt_needed(world), filter == Filter::Except(class));
+        let mut sieve = Sieve { evident: Mask::default(), doubt_needed, is_negated };
+        for &id in self.by_supertype.get(&class).into_iter().flatten().chain(&self.irregular) {
             let Info { ty, standing, .. } = &self.infos[id];
-            mask.set(id, filter.evidently_admits(world, *ty, standing));
-        };
-        if let Filter::Instance(name) | Filter::Members(name) | Filter::Evident(name) = filter {
-            let subtypes = self.by_supertype.get(&name).into_iter().flatten();
-            subtypes.chain(&self.irregular).copied().for_each(test);
-        } else {
-            self.infos.keys().for_each(test);
-            self.negative.push((filter, self.sieves.next_key()));
+            sieve.judge(id, filter.evidently_admits(world, *ty, standing));
         }
-        let id =
-            self.sieves.push(Sieve { evident: mask, doubt_needed: filter.doubt_needed(world) });
+        let id = self.sieves.push(sieve);
         self.filters.insert(filter, id);
         id
     }
@@ -202,16 +201,17 @@ impl Types {
         }
         let sieve = &self.sieves[filter];
         let doubtful = self.doubtful_for(sieve).map_or(0, |it| it.word(word.index));
-        word.and(sieve.evident.word(word.index) | doubtful | u64::from(word.index == 0))
+        let evident = sieve.evident.word(word.index) ^ if sieve.is_negated { !0 } else { 0 };
+        word.and(evident | doubtful | u64::from(word.index == 0))
     }
 
     /// The indices of the words that may pass, apart from null's.
     #[inline]
     fn range(&self, filter: FilterId) -> Range<u32> {
-        if filter == Self::ANY {
+        let sieve = &self.sieves[filter];
+        if filter == Self::ANY || sieve.is_negated {
             return 0..u32::MAX;
         }
-        let sieve = &self.sieves[filter];
         let own = sieve.evident.span();
         match self.doubtful_for(sieve).map(Mask::span) {
             Some(shared) => own.start.min(shared.start)..own.end.max(shared.end),

@@ -15,8 +15,9 @@ use crate::world::World;
 const LARGE: usize = if cfg!(test) { 11 } else { 3000 };
 /// So is an application whose roots have more reference parameters, which hold all that fits.
 const MAX_OPEN_PARAMS: usize = 2000;
-/// The most steps that all the templates of one application method may come to.
-const STEP_BUDGET: usize = 1024;
+/// With more, it is of middle size. More templates then double the time, and spare an edge in a
+/// thousand.
+const MIDDLE: usize = 300;
 /// A method with more steps is not copied for a constant argument.
 const SMALL: usize = 32;
 /// Bounds the tuples that forwarding constants from template to template can make.
@@ -61,20 +62,41 @@ impl Split {
 /// How much precision a program of some size can have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Budget {
+    is_application_small: bool,
     is_application_large: bool,
     /// With its libraries.
     is_program_large: bool,
 }
 
+/// What one application method may have.
+struct Allowance {
+    /// The most templates for sets.
+    for_sets: usize,
+    /// The most with those for constant arguments.
+    in_all: usize,
+    /// The most steps that its templates for sets may come to.
+    steps: usize,
+    /// With more steps it is not copied for a constant argument.
+    small: usize,
+}
+
 impl Budget {
     pub(crate) fn new(application_classes: usize, all_classes: usize, open_params: usize) -> Self {
         let is_application_large = application_classes > LARGE || open_params > MAX_OPEN_PARAMS;
-        Self { is_application_large, is_program_large: is_application_large || all_classes > LARGE }
+        Self {
+            is_application_small: application_classes <= MIDDLE,
+            is_application_large,
+            is_program_large: is_application_large || all_classes > LARGE,
+        }
     }
 
-    /// The most templates of one application method: for sets, and with constant arguments too.
-    fn templates(self) -> (usize, usize) {
-        if self.is_application_large { (4, 4) } else { (64, 256) }
+    fn allowance(self) -> Allowance {
+        let (for_sets, in_all, steps, small) = match self {
+            Self { is_application_large: true, .. } => (1, 1, 256, SMALL / 2),
+            Self { is_application_small: true, .. } => (64, 256, 1024, SMALL),
+            _ => (16, 32, 256, SMALL / 2),
+        };
+        Allowance { for_sets, in_all, steps, small }
     }
 
     /// Whether the pool passes every filter whole, and holds the elements of every array. A value
@@ -160,18 +182,18 @@ fn split_application(world: World, method: MethodId, size: usize, params: &mut [
         candidates.push((is_argument, cost, classes, position));
     }
     candidates.sort_unstable();
-    let ((for_sets, in_all), mut templates) = (budget.templates(), 1);
+    let (Allowance { for_sets, in_all, steps, small }, mut templates) = (budget.allowance(), 1);
     for &(is_argument, cost, classes, position) in &candidates {
-        let is_affordable = templates * cost <= (STEP_BUDGET / size).clamp(1, for_sets);
+        let is_affordable = templates * cost <= (steps / size).clamp(1, for_sets);
         if is_affordable && (classes > 1 || !is_argument) {
             templates *= cost;
             params[position].split.sets = true;
         }
     }
     let mut reflective = 0;
-    for (_, cost, classes, position) in candidates.into_iter().filter(|_| size <= SMALL) {
+    for (_, cost, classes, position) in candidates.into_iter().filter(|_| size <= small) {
         let Param { split, declared, .. } = &mut params[position];
-        let is_first = templates == 1 && !budget.is_application_large;
+        let is_first = templates == 1 && budget.is_application_small;
         if split.sets {
             split.constants = Constants::All;
         } else if classes > 0 && (is_first || templates * cost <= in_all) {
