@@ -29,14 +29,15 @@ pub struct Loops {
 
 impl Loops {
     pub(super) fn new(body: &Body) -> Self {
-        let (cfg, dominators) = (body.cfg(), body.dominators());
+        let cfg = body.cfg();
         let innermost = vec![None; body.block_bound()];
         let mut found = Self { loops: PrimaryMap::new(), innermost, is_reducible: true };
         for &header in cfg.reverse_postorder().iter().rev() {
-            let mut latches = cfg.predecessors(header).to_vec();
-            latches.retain(|&source| cfg.rank(source) >= cfg.rank(header));
+            let retreats = |&source: &BlockId| cfg.rank(source) >= cfg.rank(header);
+            let mut latches: Vec<_> =
+                cfg.predecessors(header).iter().copied().filter(retreats).collect();
             let retreating = latches.len();
-            latches.retain(|&source| dominators.dominates(header, source));
+            latches.retain(|&source| body.dominators().dominates(header, source));
             found.is_reducible &= latches.len() == retreating;
             if !latches.is_empty() {
                 found.collect(body, Loop { header, latches, blocks: Vec::new(), parent: None });

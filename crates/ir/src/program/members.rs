@@ -100,6 +100,9 @@ impl Program {
 
     /// A copy of a method's body that is the caller's own, and that the program does not keep.
     pub fn lift(&self, method: MethodId) -> Result<Body, LoadError> {
+        if let Some(Ok(kept)) = self.methods.value(method).body.get() {
+            return Ok(Body::clone(kept));
+        }
         let lifted = match self.try_method(method).map(|method| &method.code) {
             Some(Code::Lazy(content, index)) => content.lift(self, method, *index),
             Some(Code::Quads(body)) => Ok(Body::clone(body)),
