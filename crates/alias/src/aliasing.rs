@@ -1,8 +1,9 @@
 //! The one interface to the four analyses.
 
 use std::cell::OnceCell;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use once_cell::race::OnceBox;
 use quadra_ir::{
     Body, CallResolver, Certainty, Linked, LoaderId, MethodId, MethodRef, Op, Program, QuadId,
 };
@@ -24,7 +25,8 @@ pub struct Aliasing<'p> {
     analysis: Analysis,
     table: Option<Arc<TypeTable>>,
     resolver: Option<&'p dyn CallResolver>,
-    reach: OnceLock<Reach>,
+    /// No thread waits for it: listing classes uses a thread pool, whose threads may ask too.
+    reach: OnceBox<Reach>,
     dispatch: Memo<MethodRef, Option<Vec<MethodId>>>,
     pub(crate) summaries: Summaries,
 }
@@ -124,17 +126,14 @@ impl<'p> Aliasing<'p> {
 
     /// How far reflection and unknown code may reach. A large class path is not read to find out.
     pub fn reach(&self) -> Reach {
-        if let Some(&known) = self.reach.get() {
-            return known;
-        }
-        // Worked out outside the cell: listing classes may use a thread pool whose threads ask too.
         let program = self.program;
         let is_small = || {
             program.application_classes().len() <= MOST_CLASSES_READ
                 && program.classes_of(LoaderId::APP).len() <= MOST_CLASSES_READ
         };
-        let answer = if is_small() { Exposure::of(program).reach } else { Reach::Anything };
-        *self.reach.get_or_init(|| answer)
+        *self.reach.get_or_init(|| {
+            if is_small() { Exposure::of(program).reach } else { Reach::Anything }.into()
+        })
     }
 
     /// The targets that a summary follows.
@@ -159,7 +158,7 @@ impl<'p> Aliasing<'p> {
             analysis,
             table,
             resolver: None,
-            reach: OnceLock::new(),
+            reach: OnceBox::new(),
             dispatch: Memo::default(),
             summaries: Summaries::default(),
         }

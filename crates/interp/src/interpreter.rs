@@ -22,6 +22,18 @@ pub struct Interpreter<'p> {
     fibers: Fibers<'p>,
 }
 
+/// A method's first call, and how far the program has come.
+#[derive(Clone, Copy, Debug)]
+pub struct FirstCall<'a> {
+    /// The method whose body is needed.
+    pub method: MethodId,
+    /// The nearest callers on its thread, the innermost first, each with the quad that it is at in
+    /// the body that was given for it.
+    pub callers: &'a [(MethodId, QuadId)],
+    /// The classes whose initialization has begun, in that order.
+    pub initialized: &'a [ClassId],
+}
+
 impl<'p> Interpreter<'p> {
     /// A machine that has run nothing yet, and whose standard streams are the process's.
     pub fn new(program: &'p Program, options: Options) -> Result<Self, Error> {
@@ -32,7 +44,15 @@ impl<'p> Interpreter<'p> {
     /// method, at the first call that counts; the library's start-up always runs unchanged.
     pub fn with_bodies(
         self,
-        bodies: impl FnMut(MethodId) -> Result<Arc<Body>, LoadError> + 'p,
+        mut bodies: impl FnMut(MethodId) -> Result<Arc<Body>, LoadError> + 'p,
+    ) -> Self {
+        self.with_bodies_for_calls(move |call| bodies(call.method))
+    }
+
+    /// As [`Self::with_bodies`], for a source that prepares bodies ahead of their calls.
+    pub fn with_bodies_for_calls(
+        self,
+        bodies: impl FnMut(FirstCall<'_>) -> Result<Arc<Body>, LoadError> + 'p,
     ) -> Self {
         self.with(|vm| vm.bodies = Some(Box::new(bodies)))
     }

@@ -52,7 +52,7 @@ mod vm;
 mod word;
 
 pub use crate::error::{Cause, Error};
-pub use crate::interpreter::Interpreter;
+pub use crate::interpreter::{FirstCall, Interpreter};
 pub use crate::observer::{Access, Address, Interest, Observer, Site};
 pub use crate::options::{Clock, Options};
 pub use crate::outcome::{Counts, Ending, Outcome, Value};

@@ -1,13 +1,12 @@
 //! Callees, prepared once for all their callers.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use parking_lot::{Mutex, RwLock};
-use quadra_ir::{BlockId, Body, ClassId, LoadError, MethodId, Op, Program, QuadId};
+use parking_lot::RwLock;
+use quadra_ir::{BlockId, Body, MethodId, Op, QuadId};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Frequencies, NonNull, has_cycle};
-use crate::fields::Stores;
 use crate::{Context, Pass, Plan, library, ssa};
 
 /// A longer method is not read to learn whether it can return null.
@@ -19,18 +18,6 @@ const PREPARATION: [&str; 3] = ["simplify", "null-checks", "blocks"];
 pub(crate) struct Callees {
     preparation: Vec<Pass>,
     prepared: RwLock<FxHashMap<MethodId, Arc<Callee>>>,
-    lifted: Mutex<FxHashMap<MethodId, Lifted>>,
-    pub(crate) is_application_small: OnceLock<bool>,
-    /// The classes that a small application makes objects of.
-    pub(crate) instantiated: OnceLock<Vec<ClassId>>,
-    pub(crate) stores: OnceLock<Option<Stores>>,
-}
-
-/// Spares lifting a method once as a callee and again for its own sake.
-struct Lifted {
-    size: usize,
-    /// The body of a callee that was too large, until it is optimized itself.
-    spare: Option<Body>,
 }
 
 /// A tidied body in SSA form, with nothing inlined into it.
@@ -50,35 +37,7 @@ impl Callees {
     pub(crate) fn new(plan: &Plan) -> Self {
         let planned = |name| plan.passes().find(|pass| pass.name() == name).cloned();
         let preparation = PREPARATION.into_iter().filter_map(planned).collect();
-        Self {
-            preparation,
-            prepared: RwLock::default(),
-            lifted: Mutex::default(),
-            is_application_small: OnceLock::new(),
-            instantiated: OnceLock::new(),
-            stores: OnceLock::new(),
-        }
-    }
-
-    /// As [`Program::lift`].
-    pub(crate) fn lift(&self, program: &Program, method: MethodId) -> Result<Body, LoadError> {
-        let spare = self.lifted.lock().get_mut(&method).and_then(|it| it.spare.take());
-        let body = spare.map_or_else(|| program.lift(method), Ok)?;
-        self.lifted.lock().insert(method, Lifted { size: body.quad_count(), spare: None });
-        Ok(body)
-    }
-
-    fn lift_if_small(&self, program: &Program, method: MethodId, most: usize) -> Option<Body> {
-        if self.lifted.lock().get(&method).is_some_and(|it| it.size > most) {
-            return None;
-        }
-        let body = self.lift(program, method).ok()?;
-        let size = body.quad_count();
-        if size <= most {
-            return Some(body);
-        }
-        self.lifted.lock().insert(method, Lifted { size, spare: Some(body) });
-        None
+        Self { preparation, prepared: RwLock::default() }
     }
 }
 
@@ -114,8 +73,8 @@ impl Context<'_> {
         if program.runs_natively(method) || !program.is_static_class(program.method_class(method)) {
             return None;
         }
-        let lifted = self.optimizer.callees.lift_if_small(program, method, most_quads)?;
-        let callee = Arc::new(self.prepare(lifted));
+        let lifted = program.body(method).ok().filter(|it| it.quad_count() <= most_quads)?;
+        let callee = Arc::new(self.prepare(Body::clone(lifted)));
         Some(prepared.write().entry(method).or_insert(callee).clone())
     }
 

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use once_cell::race::{OnceBool, OnceBox};
 use quadra_alias::Aliasing;
 use quadra_ir::{
     Body, CallResolver, ClassId, Effects, FieldId, Flags, Link, Linked, LoaderId, MethodId, Op,
@@ -9,7 +10,7 @@ use quadra_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::fields::FieldFacts;
+use crate::fields::{FieldFacts, Stores};
 use crate::hierarchy::FewClasses;
 use crate::{Optimizer, library};
 
@@ -20,6 +21,16 @@ pub struct Context<'a> {
     /// keeps answers free of cycles, and so of the order of the questions.
     pub(crate) sees_callees: bool,
     pub(crate) memory: RefCell<Memory>,
+}
+
+/// What is found by reading the whole class path. Threads race to fill these cells and never wait for
+/// one another: listing classes uses a thread pool, whose threads may ask too.
+#[derive(Default)]
+pub(crate) struct WholeProgram {
+    pub(crate) is_application_small: OnceBool,
+    /// The classes that a small application makes objects of.
+    pub(crate) instantiated: OnceBox<Vec<ClassId>>,
+    pub(crate) stores: OnceBox<Option<Stores>>,
 }
 
 /// The answers that outlive one body.

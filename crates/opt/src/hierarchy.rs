@@ -15,13 +15,9 @@ pub(crate) type FewClasses = SmallVec<[ClassId; FEW]>;
 impl Context<'_> {
     /// Whether the method belongs to an application of few classes, on which passes may spend more.
     pub(crate) fn is_in_small_application(&self, method: MethodId) -> bool {
-        let (program, known) = (self.program(), &self.optimizer.callees.is_application_small);
-        // Worked out outside the cell: listing classes may use a thread pool whose threads ask too.
-        let find = || {
-            let is_small = program.application_classes().len() <= SMALL_APPLICATION;
-            *known.get_or_init(|| is_small)
-        };
-        program.is_application_method(method) && known.get().copied().unwrap_or_else(find)
+        let (program, known) = (self.program(), &self.optimizer.whole.is_application_small);
+        program.is_application_method(method)
+            && known.get_or_init(|| program.application_classes().len() <= SMALL_APPLICATION)
     }
 
     /// The class that a declaration names, if verified code is held to it and it says something.

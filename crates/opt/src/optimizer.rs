@@ -8,7 +8,7 @@ use quadra_alias::{Aliasing, Analysis};
 use quadra_ir::{Body, CallResolver, Form, LoadError, MethodId, Program, VerifyError, verify};
 
 use crate::callees::Callees;
-use crate::context::Memory;
+use crate::context::{Memory, WholeProgram};
 use crate::plan::{Action, Step};
 use crate::{Context, Pass, Plan, ssa};
 
@@ -19,6 +19,7 @@ pub struct Optimizer<'p> {
     pub(crate) aliasing: Aliasing<'p>,
     pub(crate) resolver: Option<&'p dyn CallResolver>,
     pub(crate) callees: Callees,
+    pub(crate) whole: WholeProgram,
     plan: Plan,
     /// For each step, the first step with the same pass.
     first_runs: Vec<usize>,
@@ -72,6 +73,7 @@ impl<'p> Optimizer<'p> {
             aliasing: Aliasing::new(program, Analysis::default()),
             resolver: None,
             callees: Callees::new(&plan),
+            whole: WholeProgram::default(),
             first_runs: plan.steps.iter().map(first_run).collect(),
             plan,
             verifies: false,
@@ -149,7 +151,7 @@ impl<'p> Optimizer<'p> {
         if self.steps_for(method) == 0 {
             return self.program.body(method).cloned();
         }
-        let mut body = self.callees.lift(self.program, method)?;
+        let mut body = self.program.lift(method)?;
         let optimized = self.optimize(&mut body);
         optimized.map_err(|error| LoadError::from(error).in_method(self.program, method))?;
         Ok(Arc::new(body))

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use quadra_ir::Body;
 use quadra_ir::text::printable;
-use quadra_ir::{Body, FrameId, Op};
 
 use crate::analysis::has_cycle;
 use crate::{Context, PASSES, Pass};
@@ -15,19 +15,21 @@ const FULL: &str = "
     if-run-once ( simplify null-checks )
     if-repeated (
         inline (
-            if-dispatches (
-                simplify if-small-application ( type-checks scalars loads simplify )
-                inline ( if-small-application ( simplify scalars ( simplify ) inline ) ) ) )
+            if-small-application (
+                simplify type-checks scalars loads simplify
+                inline ( simplify scalars ( simplify ) inline ) ) )
         simplify blocks type-checks sink-casts
         boxes ( simplify ) scalars ( simplify scalars ( simplify ) ) inline-boxes ( simplify )
-        class-inits loads ( simplify ) null-checks
-        thread ( simplify )
-        if-loops (
-            fallbacks ( simplify )
-            peel ( simplify class-inits loads simplify null-checks type-checks )
-            if-small-application (
-                constants blocks thread ( simplify ) hoist-loads ( simplify null-checks ) hoist )
-            version ( null-checks type-checks ) ) )
+        if-small-application (
+            class-inits loads ( simplify ) null-checks thread ( simplify )
+            if-loops (
+                fallbacks ( simplify )
+                peel ( simplify class-inits loads simplify null-checks type-checks )
+                constants blocks thread ( simplify ) hoist-loads ( simplify null-checks ) hoist ) )
+        unless-small-application (
+            loads null-checks thread
+            if-loops ( fallbacks peel ( class-inits loads simplify null-checks ) ) )
+        version ( null-checks type-checks ) )
     ranges dead-stores dead-code layout";
 
 type Condition = fn(&Body, &Context) -> bool;
@@ -38,14 +40,7 @@ const CONDITIONS: [(&str, Condition); 5] = [
     ("if-repeated", |body, cx| !runs_once(body, cx)),
     ("if-loops", |body, _| has_cycle(body)),
     ("if-small-application", |body, cx| cx.is_in_small_application(body.method())),
-    ("if-dispatches", |body, cx| {
-        let mut inlined = body.quads().filter(|&quad| body[quad].origin.frame != FrameId::ROOT);
-        cx.is_in_small_application(body.method())
-            || has_cycle(body)
-                && inlined.any(
-                    |quad| matches!(body[quad].op, Op::Call { kind, .. } if kind.is_dispatched()),
-                )
-    }),
+    ("unless-small-application", |body, cx| !cx.is_in_small_application(body.method())),
 ];
 
 /// Whether the body is a class initializer without loops.

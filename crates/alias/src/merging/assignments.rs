@@ -23,8 +23,8 @@ impl Assignment {
     }
 }
 
-/// Visits each assignment. Copies between registers are not
-/// among them: a register has the types of all that it is given. Nor is passing a receiver.
+/// Visits each assignment. Copies between registers are not among them: a register has the types of
+/// all that it is given. Nor is passing a receiver.
 pub(super) fn for_each_assignment(
     program: &Program,
     body: &Body,

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use quadra_pipeline::evaluate::{Study, StudyOptions, Workload};
-use quadra_pipeline::{GraphRequest, Project};
+use quadra_pipeline::GraphRequest;
+use quadra_pipeline::evaluate::{Groundwork, Study, StudyOptions, Workload};
 use serde::Serialize;
 
 use super::call_graph::{Format, RootArgs, report_roots};
@@ -23,7 +23,7 @@ pub(crate) struct Evaluate {
     subject: Subject,
     #[command(flatten)]
     inputs: Inputs,
-    /// Also run the program, for the dynamic and limit figures: five times for aliases, once for calls
+    /// Also run the program, for the dynamic and limit figures: six times for aliases, once for calls
     #[arg(long)]
     run: bool,
     /// The program's arguments
@@ -65,12 +65,14 @@ impl Evaluate {
         if self.run {
             loaded.main_class(main.as_deref())?;
         }
-        let project =
-            Project::new(loaded, GraphRequest { roots, ..GraphRequest::default() }, &|_| {})?;
-        report_roots(session, &project);
         let methods = self.report.methods.clone();
         let options = StudyOptions { methods, closed_world: self.closed_world, hottest: self.top };
-        let study = Study::new(&project, &options)?;
+        let request = GraphRequest { roots, ..GraphRequest::default() };
+        let resolves_calls = matches!(self.subject, Subject::Calls);
+        let (project, groundwork) =
+            Groundwork::with_project(loaded, request, &options, resolves_calls)?;
+        report_roots(session, &project);
+        let study = Study::on(groundwork, &project, &options)?;
         let workload = self
             .run
             .then(|| Workload::new(&sources, main.as_deref(), &self.args).with_stdin(io::stdin()));

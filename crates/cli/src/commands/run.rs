@@ -121,8 +121,9 @@ impl Run {
         let input = RefCell::default();
         let optimizer = self.optimization.optimizer(&loaded.program, self.default_level())?;
         let lookahead = Lookahead::new(&optimizer);
+        lookahead.expect_main(class);
         let mut interpreter = Interpreter::new(&loaded.program, options)?
-            .with_bodies(|method| lookahead.body(method));
+            .with_bodies_for_calls(|call| lookahead.body_for(call));
         if page.is_some() {
             interpreter =
                 interpreter.with_stdin(quadra_pipeline::RecordedInput(std::io::stdin(), &input));

@@ -23,7 +23,9 @@ pub(crate) fn write_aliases(out: &mut impl Write, report: &AliasReport) -> io::R
     };
     let removed = |run, count: fn(&LoadRun) -> u64| match count(baseline).checked_sub(count(run)) {
         Some(removed) => share(removed, count(baseline)),
-        None => format!("-{}", share(count(run) - count(baseline), count(baseline))),
+        None => {
+            format!("-{}", share(count(run) - count(baseline), count(baseline))).replace('(', "(-")
+        }
     };
     writeln!(out, "\nDynamic: heap loads executed")?;
     let lines =

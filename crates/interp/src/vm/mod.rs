@@ -36,10 +36,10 @@ use crate::natives::Host;
 use crate::profile::Contexts;
 use crate::threads::{Monitors, Running, Threads, Time};
 use crate::word::Ref;
-use crate::{Ending, Options};
+use crate::{Ending, FirstCall, Options};
 
 /// Gives the body to run for a method.
-pub(crate) type Bodies<'p> = Box<dyn FnMut(MethodId) -> Result<Arc<Body>, LoadError> + 'p>;
+pub(crate) type Bodies<'p> = Box<dyn FnMut(FirstCall<'_>) -> Result<Arc<Body>, LoadError> + 'p>;
 
 pub(crate) type Res<T> = Result<T, Unwind>;
 

@@ -130,3 +130,23 @@ fn an_observer_hears_calls_and_accesses() {
     );
     assert!(recorder.open.is_empty());
 }
+
+#[test]
+fn a_first_call_names_its_callers_and_the_initialized_classes() {
+    let application = Application::with_members(MEMBERS);
+    let (program, read) = (&application.program, application.method("read"));
+    let mut heard = None;
+    let mut interpreter = application.interpreter().with_bodies_for_calls(|call| {
+        if call.method == read {
+            heard = Some((call.callers.to_vec(), call.initialized.to_vec()));
+        }
+        program.body(call.method).cloned()
+    });
+    interpreter.call(application.method("traffic"), &[]).unwrap();
+    drop(interpreter);
+    let (callers, initialized) = heard.unwrap();
+    let [(caller, quad)] = callers[..] else { panic!("{callers:?}") };
+    let Op::Call { method, .. } = program.body(caller).unwrap()[quad].op else { panic!("no call") };
+    assert_eq!((caller, program.resolve_method(method)), (application.method("traffic"), Ok(read)));
+    assert!(initialized.contains(&program.method_class(read)));
+}

@@ -88,10 +88,19 @@ impl Frequencies {
     fn weigh_edges(&mut self, body: &Body, block: BlockId) {
         let (start, successors) = (self.chances.len(), body.cfg().successors(block));
         let last = body.last_quad(block).map(|last| &body[last].op);
-        let weight = |to: BlockId| match (last, body[block].next) {
+        let jump = match (last, body[block].next) {
             (Some(&Op::Branch { target, .. }), Some(next)) if target != next => {
-                let taken = self.chance_of_jump(body, block, target, next);
-                if to == target { taken } else { 1.0 - taken }
+                Some((target, self.chance_of_jump(body, block, target, next)))
+            }
+            _ => None,
+        };
+        let weight = |to: BlockId| match (last, body[block].next) {
+            _ if let Some((target, taken)) = jump => {
+                if to == target {
+                    taken
+                } else {
+                    1.0 - taken
+                }
             }
             (Some(Op::Switch { .. }), _) if self.ends_in_throw(to) => THROWS,
             (Some(Op::Switch { .. }), _) => 1.0 / successors.len() as f32,
@@ -122,6 +131,7 @@ impl Frequencies {
                 1.0 - chance
             })
         };
+        let by_guess = || fallback(body, block).and_then(|it| rule(&|to| to == it, WRONG_GUESS));
         let by_loop = || {
             let inner = body.loops().innermost(block)?;
             rule(&|to| !body.loops().contains(inner, to), LEAVES_LOOP)
@@ -133,7 +143,7 @@ impl Frequencies {
             _ => None,
         };
         rule(&|to| self.ends_in_throw(to), THROWS)
-            .or_else(|| rule(&|to| fallback(body, block) == Some(to), WRONG_GUESS))
+            .or_else(by_guess)
             .or_else(by_loop)
             .or_else(by_test)
             .unwrap_or(0.5)

@@ -18,5 +18,5 @@ pub use self::non_null::NonNull;
 pub(crate) use self::non_null::is_never_null;
 pub use self::points::{Point, Points, Scope};
 pub use self::ranges::Ranges;
-pub(crate) use self::ranges::limits;
+pub(crate) use self::ranges::{Limits, limits, limits_of_element};
 pub use self::types::{Bound, Types};

@@ -61,13 +61,7 @@ impl Context<'_> {
         if !self.sees_callees || self.aliasing().reach() >= Reach::Fields {
             return None;
         }
-        // Worked out outside the cell: listing classes may use a thread pool whose threads ask too.
-        let known = &self.optimizer.callees.stores;
-        let stores = known.get().unwrap_or_else(|| {
-            let stores = Stores::of(self.program());
-            known.get_or_init(|| stores)
-        });
-        stores.as_ref()
+        self.optimizer.whole.stores.get_or_init(|| Stores::of(self.program()).into()).as_ref()
     }
 }
 

@@ -48,6 +48,7 @@ pub static PASSES: &[Pass] = &[
     Pass::built_in("scalars", SSA, scalars::run),
     Pass::built_in("loads", SSA, loads::run),
     Pass::built_in("hoist-loads", SSA, loads::hoist),
+    Pass::built_in("split-loads", SSA, loads::split),
     Pass::built_in("dead-stores", SSA, dead_stores::run),
     Pass::built_in("thread", SSA, thread::run),
     Pass::built_in("fallbacks", SSA, fallbacks::run),

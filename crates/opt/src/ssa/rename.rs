@@ -18,7 +18,11 @@ pub fn repair(body: &mut Body) {
     let places = phi_places(body, &variables);
     let phis_of = (0..places.len()).map(|index| (places[index].0, index));
     let phis_of = Adjacency::<BlockId, usize>::new(body.block_bound(), phis_of);
+    let old_inputs = old_inputs(body, &variables);
+    let inputs_of = (0..old_inputs.len()).map(|index| (old_inputs[index].from, index));
+    let inputs_of = Adjacency::new(body.block_bound(), inputs_of);
     let mut renamer = Renamer {
+        old_inputs,
         current: vec![None; body.reg_bound()],
         is_taken: vec![false; body.reg_bound()],
         origins: vec![Origin::new(0, None); body.reg_bound()],
@@ -46,7 +50,7 @@ pub fn repair(body: &mut Body) {
                 .for_each(|(reg, old)| renamer.current[reg.index()] = old);
         }
         path.push((block, renamer.undo.len()));
-        renamer.rename_block(body, block, &phis_of);
+        renamer.rename_block(body, block, &phis_of, &inputs_of);
     }
     renamer.finish(body, &places);
 }
@@ -78,6 +82,28 @@ fn variables(body: &mut Body) -> Option<Variables> {
     Some(Variables { is_variable, assigned_on_entry })
 }
 
+/// A variable that an existing phi quad reads. Listing these spares a search of the inputs for each
+/// predecessor, of which an interpreter's loop or a handler has hundreds.
+struct OldInput {
+    phi: QuadId,
+    position: usize,
+    from: BlockId,
+    value: Operand,
+}
+
+fn old_inputs(body: &Body, variables: &Variables) -> Vec<OldInput> {
+    let mut found = Vec::new();
+    for &phi in body.layout().iter().flat_map(|&block| body.phis(block)) {
+        let Op::Phi { inputs } = &body[phi].op else { continue };
+        for (position, &(from, value)) in inputs.iter().enumerate() {
+            if value.reg().is_some_and(|reg| variables.is_variable[reg.index()]) {
+                found.push(OldInput { phi, position, from, value });
+            }
+        }
+    }
+    found
+}
+
 struct NewPhi {
     variable: Reg,
     result: Reg,
@@ -92,6 +118,7 @@ struct Renamer {
     /// Of one assignment of each variable, for its phi quads.
     origins: Vec<Origin>,
     phis: Vec<NewPhi>,
+    old_inputs: Vec<OldInput>,
     undo: Vec<(Reg, Option<Operand>)>,
     folded: Vec<QuadId>,
 }
@@ -102,6 +129,7 @@ impl Renamer {
         body: &mut Body,
         block: BlockId,
         phis_of: &Adjacency<BlockId, usize>,
+        old_inputs: &Adjacency<BlockId, usize>,
     ) {
         for &index in phis_of.of(block) {
             self.phis[index].result = self.define(body, self.phis[index].variable);
@@ -118,13 +146,11 @@ impl Renamer {
                 self.rename_result(body, quad);
             }
         }
-        for index in 0..body.cfg().successors(block).len() {
-            let successor = body.cfg().successors(block)[index];
-            body.edit_phis(successor, |inputs| {
-                if let Some(input) = inputs.iter_mut().find(|input| input.0 == block) {
-                    self.rename(&mut input.1);
-                }
-            });
+        for &index in old_inputs.of(block) {
+            let value = &mut self.old_inputs[index].value;
+            *value = value.reg().and_then(|reg| self.current[reg.index()]).unwrap_or(*value);
+        }
+        for &successor in body.cfg().successors(block) {
             for &index in phis_of.of(successor) {
                 let NewPhi { variable, inputs, .. } = &mut self.phis[index];
                 let unassigned = || Const::zero(body.kind(*variable)).into();
@@ -167,6 +193,14 @@ impl Renamer {
     }
 
     fn finish(mut self, body: &mut Body, places: &[(BlockId, Reg)]) {
+        for renamed in self.old_inputs.chunk_by(|a, b| a.phi == b.phi) {
+            let (phi, mut renamed, mut position) = (renamed[0].phi, renamed.iter().peekable(), 0);
+            body.edit_operands(phi, |input| {
+                *input =
+                    renamed.next_if(|it| it.position == position).map_or(*input, |it| it.value);
+                position += 1;
+            });
+        }
         if !self.folded.is_empty() {
             let mut is_folded = vec![false; body.quad_bound()];
             self.folded.iter().for_each(|quad| is_folded[quad.index()] = true);

@@ -85,6 +85,26 @@ impl Project {
         Ok(Self::with_roots(loaded, request, (choice, methods), progress))
     }
 
+    /// Builds the graph, while another thread does `work` with the program, the roots, and whether
+    /// they are [a library's](Self::is_library).
+    pub(crate) fn beside<T: Send>(
+        loaded: Loaded,
+        request: GraphRequest,
+        work: impl FnOnce(&Program, &[MethodId], bool) -> T + Send,
+    ) -> Result<(Self, T), RootsError> {
+        let GraphRequest { roots, algorithm, reflection } = request;
+        let (choice, methods) = roots.find(&loaded)?;
+        let (program, is_library) =
+            (&loaded.program, roots.library || choice == RootChoice::Library);
+        let options = Options { roots: methods.clone(), algorithm, reflection };
+        let (graph, result) = std::thread::scope(|scope| {
+            let other = scope.spawn(|| work(program, &methods, is_library));
+            (CallGraph::build_with_progress(program, options, &|_| {}), other.join())
+        });
+        let result = result.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok((Self { loaded, graph, choice, roots, digests: None, edited: Vec::new() }, result))
+    }
+
     fn with_roots(
         loaded: Loaded,
         request: GraphRequest,

@@ -12,13 +12,13 @@ use super::redundancy::LoadCounter;
 use super::{LoadRun, Reflection, RunError, Study, Workload};
 
 /// The passes whose work is measured.
-const LOAD_PASSES: [&str; 2] = ["loads", "hoist-loads"];
+const LOAD_PASSES: [&str; 3] = ["loads", "hoist-loads", "split-loads"];
 /// For the static figures. No pass here copies a load, and only the load passes remove one.
 const STATIC_PLAN: &str = "devirtualize simplify loads simplify null-checks hoist-loads loads";
 /// For the runs. Nothing is inlined, so that every run has the same activations.
 const DYNAMIC_PLAN: &str = "devirtualize simplify blocks class-inits loads simplify null-checks \
     peel simplify class-inits loads simplify null-checks type-checks blocks \
-    hoist-loads simplify null-checks hoist loads simplify hoist-loads ranges dead-code layout";
+    hoist-loads simplify null-checks hoist loads simplify hoist-loads split-loads ranges dead-code layout";
 
 /// What each alias analysis gives.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -53,7 +53,7 @@ pub struct AliasRow {
 }
 
 impl Study<'_> {
-    /// Evaluates the alias analyses. A workload runs five times.
+    /// Evaluates the alias analyses. A workload runs six times.
     pub fn aliases(&self, workload: Option<Workload<'_>>) -> Result<AliasReport, RunError> {
         let analyses = Analysis::ALL.map(|it| Aliasing::with_table(self.program, it, &self.table));
         let paths_of = |&method: &MethodId| {
@@ -80,6 +80,7 @@ impl Study<'_> {
             rows: analyses.par_iter().zip(self.loads_removed()).map(row).collect(),
         };
         if let Some(mut workload) = workload {
+            workload.rehearse()?;
             report.baseline = Some(self.count_loads(&mut workload, None)?);
             for (row, analysis) in report.rows.iter_mut().zip(Analysis::ALL) {
                 row.run = Some(self.count_loads(&mut workload, Some(analysis))?);
@@ -136,5 +137,5 @@ fn loads(body: &Body) -> impl Iterator<Item = QuadId> {
 }
 
 fn plan(names: &str) -> Plan {
-    names.split_whitespace().filter_map(|name| name.parse().ok()).collect()
+    Plan::of(names.split_whitespace()).expect("they are built in")
 }

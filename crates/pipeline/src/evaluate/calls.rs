@@ -1,8 +1,11 @@
 //! The evaluation of the five call resolution analyses and the template call graph.
 
+use std::borrow::Cow;
+
+use quadra_alias::TypeTable;
 use quadra_callgraph::resolution::{CallAnalysis, CallResolution, Verdict, VirtualSite};
 use quadra_interp::{Interest, Observer, Site};
-use quadra_ir::{Body, CallResolver, Certainty, MethodId, Op, QuadId, Targets};
+use quadra_ir::{Body, CallResolver, Certainty, MethodId, Op, Program, QuadId, Targets};
 use quadra_opt::{Optimizer, Plan};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -79,25 +82,57 @@ pub struct HotCall {
     pub targets: Vec<String>,
 }
 
+/// What each of the five analyses says.
+#[derive(Clone)]
+pub(super) struct Verdicts {
+    /// If the class path holds every class.
+    closed: Vec<ByMethod>,
+    /// If not; `None` for a program that can define no class.
+    open: Option<Vec<ByMethod>>,
+}
+
+type ByMethod = FxHashMap<MethodId, Vec<(VirtualSite, Verdict)>>;
+
+impl Verdicts {
+    pub(super) fn of(
+        program: &Program,
+        table: &TypeTable,
+        roots: &[MethodId],
+        methods: &[MethodId],
+    ) -> Self {
+        let resolve = |allows_new_classes| {
+            let resolution =
+                CallResolution::new(program, table, roots).allowing_new_classes(allows_new_classes);
+            let each = |analysis: CallAnalysis| {
+                let verdicts = resolution.resolve(analysis, methods);
+                let by_method = verdicts.chunk_by(|a, b| a.0.method == b.0.method);
+                by_method.map(|it| (it[0].0.method, it.to_vec())).collect()
+            };
+            CallAnalysis::ALL.into_par_iter().map(each).collect()
+        };
+        Self {
+            closed: resolve(false),
+            open: table.exposure().may_define_classes().then(|| resolve(true)),
+        }
+    }
+}
+
 impl Study<'_> {
     /// Evaluates the call resolution analyses. A workload runs once.
     pub fn calls(&self, workload: Option<Workload<'_>>) -> Result<CallReport, RunError> {
-        let resolve = |allows_new_classes| {
-            let resolution =
-                CallResolution::new(self.program, &self.table, &self.graph.options().roots);
-            let resolution = resolution.allowing_new_classes(allows_new_classes);
-            let each = |analysis: CallAnalysis| {
-                (analysis.name(), resolution.resolve(analysis, &self.methods))
-            };
-            CallAnalysis::ALL.into_par_iter().map(each).collect::<Vec<_>>()
+        let find =
+            || Verdicts::of(self.program, &self.table, &self.graph.options().roots, &self.methods);
+        let all = self.verdicts.as_ref().map_or_else(|| Cow::Owned(find()), Cow::Borrowed);
+        let studied = |by_method: &ByMethod| -> Vec<_> {
+            self.methods.iter().filter_map(|it| by_method.get(it)).flatten().copied().collect()
         };
         let resolved = |verdicts: &[(VirtualSite, Verdict)]| {
             verdicts.iter().filter(|it| it.1.is_resolved()).count()
         };
-        let mut verdicts = resolve(false);
-        let cautious = self.table.exposure().may_define_classes().then(|| resolve(true));
-        let unguarded: Vec<_> =
-            cautious.as_ref().unwrap_or(&verdicts).iter().map(|it| resolved(&it.1)).collect();
+        let names = CallAnalysis::ALL.map(CallAnalysis::name);
+        let mut verdicts: Vec<_> = names.into_iter().zip(all.closed.iter().map(studied)).collect();
+        let cautious = all.open.as_ref().unwrap_or(&all.closed);
+        let unguarded: Vec<_> = cautious.iter().map(|it| resolved(&studied(it))).collect();
         let sites: Vec<_> = verdicts[0].1.iter().map(|it| it.0).collect();
         verdicts.push((
             "templates",

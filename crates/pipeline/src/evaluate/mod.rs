@@ -15,6 +15,7 @@
 
 mod aliases;
 mod calls;
+mod groundwork;
 mod redundancy;
 mod workload;
 
@@ -28,7 +29,9 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 pub use self::aliases::{AliasReport, AliasRow};
+use self::calls::Verdicts;
 pub use self::calls::{CallReport, CallRow, CallRun, HotCall, Share};
+pub use self::groundwork::Groundwork;
 pub use self::redundancy::{Causes, HotLoad, LoadRun};
 pub use self::workload::{RunError, Workload};
 use crate::{MethodPattern, NoMatch, Project, Selection};
@@ -58,12 +61,26 @@ pub struct Study<'a> {
     methods: Vec<MethodId>,
     world: World,
     table: Arc<TypeTable>,
+    verdicts: Option<Verdicts>,
     hottest: usize,
 }
 
 impl<'a> Study<'a> {
     /// Chooses the methods, and builds the merged table.
     pub fn new(project: &'a Project, options: &StudyOptions) -> Result<Self, NoMatch> {
+        Self::on(
+            Groundwork::new(project.program(), project.is_library(), options),
+            project,
+            options,
+        )
+    }
+
+    /// The same, with the groundwork that was made with `project` and these `options`.
+    pub fn on(
+        groundwork: Groundwork,
+        project: &'a Project,
+        options: &StudyOptions,
+    ) -> Result<Self, NoMatch> {
         let (program, graph) = (project.program(), &project.graph);
         let selection = Selection::new(program, &options.methods)?;
         let is_studied = |&method: &MethodId| {
@@ -74,13 +91,8 @@ impl<'a> Study<'a> {
         let mut methods: Vec<_> =
             graph.methods().collect::<Vec<_>>().into_par_iter().filter(is_studied).collect();
         methods.sort_by_cached_key(|&it| program.show_method(it));
-        let world = match options.closed_world {
-            true => World::Closed,
-            false if project.is_library() => World::Library,
-            false => World::Program,
-        };
-        let table = Arc::new(TypeTable::new(program, world));
-        Ok(Self { program, graph, methods, world, table, hottest: options.hottest })
+        let Groundwork { world, table, verdicts } = groundwork;
+        Ok(Self { program, graph, methods, world, table, verdicts, hottest: options.hottest })
     }
 
     fn body(&self, method: MethodId) -> &'a Body {

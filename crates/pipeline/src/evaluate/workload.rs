@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::io::{self, Cursor, Read};
 
-use quadra_interp::{Clock, Interpreter, Observer, Options};
-use quadra_opt::Optimizer;
+use quadra_interp::{Clock, Interest, Interpreter, Observer, Options};
+use quadra_ir::Body;
+use quadra_opt::{Optimizer, Plan};
 
 use crate::{Loaded, MainError, RecordedInput, Sources, SourcesError};
 
@@ -46,6 +47,20 @@ impl<'a> Workload<'a> {
 
     pub(super) fn load(&self) -> Result<Loaded, RunError> {
         Ok(self.sources.load()?)
+    }
+
+    /// Runs the program unobserved. The files that it leaves may change what a later run does, so
+    /// only the runs after this one can be compared.
+    pub(super) fn rehearse(&mut self) -> Result<(), RunError> {
+        struct Unobserved;
+        impl Observer for Unobserved {
+            fn interest(&mut self, _: &Body) -> Interest {
+                Interest::default()
+            }
+        }
+        let loaded = self.load()?;
+        self.run(&loaded, &Optimizer::new(&loaded.program, Plan::default()), &mut Unobserved)
+            .map(drop)
     }
 
     /// Returns the program's exit code.

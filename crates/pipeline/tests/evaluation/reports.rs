@@ -1,6 +1,6 @@
 //! The figures of the two reports, on programs small enough to count by hand.
 
-use quadra_pipeline::evaluate::{Share, Study, StudyOptions, Workload};
+use quadra_pipeline::evaluate::{Groundwork, Share, Study, StudyOptions, Workload};
 use quadra_pipeline::{GraphRequest, MethodPattern, Project};
 
 use crate::sources;
@@ -69,4 +69,36 @@ fn calls() {
     let shares = [run.direct, run.monomorphic, run.polymorphic, run.missed];
     assert_eq!(shares.map(|it| (it.sites, it.calls)), [(1, 1), (1, 5), (1, 5), (0, 0)]);
     assert_eq!(run.hottest_polymorphic[0].targets, ["Main$Shape.sides()I", "Main$Square.sides()I"]);
+}
+
+#[test]
+fn groundwork_changes_no_figure() {
+    let sources = sources(quadra_testkit::program("Visitors").classes());
+    let options = StudyOptions::default();
+    let (project, groundwork) =
+        Groundwork::with_project(sources.load().unwrap(), GraphRequest::default(), &options, true)
+            .unwrap();
+    let report = Study::on(groundwork, &project, &options).unwrap().calls(None).unwrap();
+    assert!(report.sites > 0);
+    assert_eq!(report, Study::new(&project, &options).unwrap().calls(None).unwrap());
+}
+
+#[test]
+fn a_file_that_the_first_run_leaves_does_not_skew_the_others() {
+    const SOURCE: &str = "public class Main {
+        static int[] cells = new int[100];
+        public static void main(String[] args) throws Exception {
+            int sum = 0;
+            if (!new java.io.File(args[0]).createNewFile()) {
+                for (int cell : cells) sum += cell;
+            }
+        }
+    }";
+    let (sources, folder) =
+        (sources(quadra_testkit::compile_class("Main", SOURCE)), tempfile::tempdir().unwrap());
+    let project = Project::new(sources.load().unwrap(), GraphRequest::default(), &|_| {}).unwrap();
+    let args = [folder.path().join("seen").display().to_string()];
+    let study = Study::new(&project, &StudyOptions::default()).unwrap();
+    let report = study.aliases(Some(Workload::new(&sources, None, &args))).unwrap();
+    assert_eq!(report.baseline.unwrap().loads, report.rows[0].run.as_ref().unwrap().loads);
 }

@@ -48,7 +48,7 @@ impl Launch<'_> {
         let (lookahead, mut output) = (Lookahead::new(&optimizer), Vec::new());
         let run = || {
             Interpreter::new(program, options)?
-                .with_bodies(|method| lookahead.body(method))
+                .with_bodies_for_calls(|call| lookahead.body_for(call))
                 .with_stdin(self.stdin.as_bytes())
                 .with_stdout(&mut output)
                 .with_stderr(std::io::sink())

@@ -61,6 +61,7 @@ impl Vm<'_> {
 
     fn run_initialization(&mut self, class: ClassId) -> Res<()> {
         self.class_data(class).initialization = Initialization::Running(self.threads.current);
+        self.classes.initialized.push(class);
         let result = self.run_initializers(class);
         let (state, result) = match result {
             Ok(()) => {

@@ -39,6 +39,8 @@ pub(in crate::vm) struct Classes {
     /// By a shape and the offset of a reference, its class, if that has been needed and is known.
     pub field_classes: FxHashMap<(ShapeId, u32), Option<ClassId>>,
     pub verified: FxHashSet<MethodId>,
+    /// The classes whose initialization has begun, in that order.
+    pub initialized: Vec<ClassId>,
     pub provisional: Vec<Provisional>,
 }
 

@@ -1,6 +1,6 @@
 //! Finding the code that a call runs.
 
-use quadra_ir::{CallKind, Kind, MethodId, Op, Operand};
+use quadra_ir::{CallKind, Kind, MethodId, Op, Operand, QuadId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -11,9 +11,13 @@ use crate::error::Cause;
 use crate::exec::calls::{self, EXACT};
 use crate::exec::{Cache, CodeRef, Entry, Slot};
 use crate::heap::ShapeId;
-use crate::natives;
+use crate::threads::Running;
 use crate::vm::{Res, Vm};
 use crate::word::{Ref, Word};
+use crate::{FirstCall, natives};
+
+/// The most frames that a [`FirstCall`] lists.
+const MOST_CALLERS: usize = 64;
 
 pub(crate) type Words = SmallVec<[u64; 8]>;
 
@@ -192,11 +196,23 @@ impl Vm<'_> {
         }
         let is_counted = !self.boot.is_running();
         let body = match &mut self.bodies {
-            Some(bodies) if is_counted => bodies(method),
+            Some(bodies) if is_counted => {
+                let callers = &callers(&self.thread);
+                bodies(FirstCall { method, callers, initialized: &self.classes.initialized })
+            }
             _ => program.body(method).cloned(),
         };
         let body = body.map_err(|error| self.stop(Cause::Load(Box::new(error))))?;
         body.frames().try_for_each(|frame| self.verify(body.frame(frame).method))?;
         code::lower(self, body, is_counted)
     }
+}
+
+fn callers(thread: &Running) -> Vec<(MethodId, QuadId)> {
+    let places = thread.frames().take(MOST_CALLERS).filter_map(|place| {
+        let code = place.frame.code();
+        let quad = code.lowered().filter(|it| it.is_counted)?.quad_id(place.point.position)?;
+        Some((code.method, quad))
+    });
+    places.collect()
 }

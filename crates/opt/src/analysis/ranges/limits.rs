@@ -21,6 +21,16 @@ pub(crate) fn limits(body: &Body, definitions: &Definitions, value: Operand) -> 
     within(body, definitions, value, DEPTH)
 }
 
+/// The limits of what a cell of this kind holds, if that is an int.
+pub(crate) fn limits_of_element(element: Element) -> Limits {
+    match element {
+        Element::Byte => BYTE,
+        Element::Char => CHAR,
+        Element::Short => SHORT,
+        _ => ANY,
+    }
+}
+
 fn within(body: &Body, definitions: &Definitions, value: Operand, depth: u32) -> Limits {
     if let Operand::Const(Const::Int(value)) = value {
         return (value.into(), value.into());
@@ -30,15 +40,10 @@ fn within(body: &Body, definitions: &Definitions, value: Operand, depth: u32) ->
     match definitions.op(body, value) {
         Some(Op::ArrayLength { .. }) => NATURAL,
         Some(Op::InstanceOf { .. } | Op::HasClass { .. }) => (0, 1),
-        Some(
-            Op::ArrayLoad { element: Element::Byte, .. } | Op::Unary { op: UnaryOp::ToByte, .. },
-        ) => BYTE,
-        Some(
-            Op::ArrayLoad { element: Element::Char, .. } | Op::Unary { op: UnaryOp::ToChar, .. },
-        ) => CHAR,
-        Some(
-            Op::ArrayLoad { element: Element::Short, .. } | Op::Unary { op: UnaryOp::ToShort, .. },
-        ) => SHORT,
+        Some(&Op::ArrayLoad { element, .. }) => limits_of_element(element),
+        Some(Op::Unary { op: UnaryOp::ToByte, .. }) => BYTE,
+        Some(Op::Unary { op: UnaryOp::ToChar, .. }) => CHAR,
+        Some(Op::Unary { op: UnaryOp::ToShort, .. }) => SHORT,
         Some(Op::Binary { op, .. }) if op.is_comparison() => (-1, 1),
         Some(&Op::Binary { op, lhs, rhs: Operand::Const(Const::Int(constant)) }) => {
             with_constant(op, || of(lhs), constant)

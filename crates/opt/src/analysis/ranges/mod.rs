@@ -9,7 +9,7 @@ mod proof;
 
 use quadra_ir::{Adjacency, Body, Cond, Const, Kind, Op, Operand, Reg};
 
-pub(crate) use self::limits::limits;
+pub(crate) use self::limits::{Limits, limits, limits_of_element};
 use self::proof::Proof;
 use super::{Definitions, Point, Points, Scope};
 use crate::Context;

@@ -73,12 +73,7 @@ impl Guesser<'_> {
     }
 
     fn instantiated(&self) -> &[ClassId] {
-        let known = &self.cx.optimizer.callees.instantiated;
-        // Worked out outside the cell: listing classes may use a thread pool whose threads ask too.
-        known.get().unwrap_or_else(|| {
-            let classes = instantiated(self.cx.program());
-            known.get_or_init(|| classes)
-        })
+        self.cx.optimizer.whole.instantiated.get_or_init(|| instantiated(self.cx.program()).into())
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use quadra_ir::{Body, Flags, MethodId, QuadId};
 
+use crate::analysis::has_cycle;
 use crate::callees::Callee;
 use crate::{Context, library};
 
@@ -15,7 +16,7 @@ struct Terms {
     own_callee: f32,
     library_callee: f32,
     largest_callee: usize,
-    /// A body that is larger than this may double.
+    /// A body with a loop that is larger than this may double.
     growth: usize,
     /// How often a call must run, for each entry to the body, to be looked at.
     warm: f32,
@@ -30,7 +31,7 @@ const GENEROUS: Terms = Terms {
     warm: 0.003,
 };
 const FRUGAL: Terms =
-    Terms { own_callee: 16.0, library_callee: 16.0, largest_callee: 80, growth: 120, warm: 0.1 };
+    Terms { own_callee: 24.0, library_callee: 24.0, largest_callee: 50, growth: 60, warm: 0.2 };
 
 /// A callee of this size takes hardly more room than its call.
 const TINY: usize = 5;
@@ -58,9 +59,10 @@ impl<'a> Policy<'a> {
         let size = body.quad_count();
         let grown = body.quads().filter(|&quad| body.origin_method(quad) != body.method()).count();
         let terms = if cx.is_in_small_application(body.method()) { GENEROUS } else { FRUGAL };
+        let own_size = if has_cycle(body) { size - grown } else { 0 };
         Self {
             cx,
-            terms: Terms { growth: terms.growth.max(size - grown), ..terms },
+            terms: Terms { growth: terms.growth.max(own_size), ..terms },
             size,
             grown,
             is_initializer: program.signature(body.method()).name == program.well_known().clinit,

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use quadra_ir::{
-    BlockId, Body, ClassId, Const, Effects, Element, EntityRef, FieldId, FrameId, Linked, Op,
-    Operand, Place, QuadId, Symbol, Type, UnaryOp,
+    BlockId, Body, ClassId, Effects, Element, EntityRef, FieldId, FrameId, Linked, Op, Operand,
+    Place, QuadId, Symbol, Type,
 };
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{Definitions, QuadEffects};
+use crate::analysis::{Definitions, Limits, QuadEffects, limits, limits_of_element};
 use crate::edit::Edits;
 use crate::{Context, library};
 
@@ -143,10 +143,10 @@ impl<'a> Events<'a> {
     /// Whether a load gives back exactly the `value` that was stored, which a store may narrow.
     pub(super) fn survives_store(&self, part: Part, value: Operand) -> bool {
         let (low, high) = match part {
-            Part::Field(field) => range_of(self.cx.program().field(field).ty),
+            Part::Field(field) => limits_of_type(self.cx.program().field(field).ty),
             // The array may be of booleans, which keep one bit.
-            Part::Element(Element::Byte) => range_of(Type::Boolean),
-            Part::Element(element) => range_of_element(element),
+            Part::Element(Element::Byte) => limits_of_type(Type::Boolean),
+            Part::Element(element) => limits_of_element(element),
         };
         let fits = |value| {
             let (least, most) = self.range(value);
@@ -158,18 +158,12 @@ impl<'a> Events<'a> {
         }
     }
 
-    fn range(&self, value: Operand) -> (i32, i32) {
-        match (value, self.definitions.op(self.body, value)) {
-            (Operand::Const(Const::Int(value)), _) => (value, value),
-            (_, Some(Op::InstanceOf { .. } | Op::HasClass { .. })) => range_of(Type::Boolean),
-            (_, Some(Op::Unary { op: UnaryOp::ToByte, .. })) => range_of(Type::Byte),
-            (_, Some(Op::Unary { op: UnaryOp::ToChar, .. })) => range_of(Type::Char),
-            (_, Some(Op::Unary { op: UnaryOp::ToShort, .. })) => range_of(Type::Short),
-            (_, Some(&Op::ArrayLoad { element, .. })) => range_of_element(element),
-            (_, Some(&(Op::GetField { field, .. } | Op::GetStatic { field }))) => {
-                range_of_element(self.cx.program().field_ref_name(field).ty.element())
+    fn range(&self, value: Operand) -> Limits {
+        match self.definitions.op(self.body, value) {
+            Some(&(Op::GetField { field, .. } | Op::GetStatic { field })) => {
+                limits_of_element(self.cx.program().field_ref_name(field).ty.element())
             }
-            _ => range_of(Type::Int),
+            _ => limits(self.body, &self.definitions, value),
         }
     }
 
@@ -233,15 +227,6 @@ impl Counts {
     }
 }
 
-fn range_of(ty: Type) -> (i32, i32) {
-    if ty == Type::Boolean { (0, 1) } else { range_of_element(ty.element()) }
-}
-
-fn range_of_element(element: Element) -> (i32, i32) {
-    match element {
-        Element::Byte => (i8::MIN.into(), i8::MAX.into()),
-        Element::Char => (0, u16::MAX.into()),
-        Element::Short => (i16::MIN.into(), i16::MAX.into()),
-        _ => (i32::MIN, i32::MAX),
-    }
+fn limits_of_type(ty: Type) -> Limits {
+    if ty == Type::Boolean { (0, 1) } else { limits_of_element(ty.element()) }
 }

@@ -7,6 +7,9 @@
 //! those are likely to run less often. So an invariant load leaves its loop. A new load goes only
 //! where its checks are proved again; no check moves.
 //!
+//! [`split`] gives the paths that have the value their own copy of the blocks from their join to the
+//! load, and replaces the load there. Nothing moves, so no path gains a load.
+//!
 //! No value is kept across a monitor, a volatile access, a class initializer or unknown code, unless
 //! it is that of a field which only construction writes.
 
@@ -16,17 +19,23 @@ mod placement;
 mod rewrite;
 mod safety;
 mod search;
+mod splitting;
 
-use quadra_ir::Body;
+use quadra_ir::{Body, EntityRef};
 
 use self::events::Events;
 use self::placement::Placer;
 use self::rewrite::Rewrite;
 use self::search::{Goal, Search};
+use self::splitting::Split;
+use super::growth::Budget;
 use crate::Context;
+use crate::edit::{Duplicate, Edits};
 
 /// Hoisting a reference lets the loads through it follow in the next round.
 const MOST_ROUNDS: usize = 3;
+/// Loads that share blocks are split in turn.
+const MOST_SPLITTING_ROUNDS: usize = 8;
 
 pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
     let Some(events) = Events::new(body, cx, false) else { return false };
@@ -56,6 +65,39 @@ pub(crate) fn hoist(body: &mut Body, cx: &Context) -> bool {
         }
     }
     changed
+}
+
+pub(crate) fn split(body: &mut Body, cx: &Context) -> bool {
+    let (mut budget, mut changed) = (Budget::of(body), false);
+    for _ in 0..MOST_SPLITTING_ROUNDS {
+        let splits = plan_splits(body, cx, &mut budget);
+        if splits.is_empty() {
+            break;
+        }
+        splits.iter().for_each(|split| split.apply(body));
+        Duplicate::settle(body);
+        run(body, cx);
+        changed = true;
+    }
+    changed
+}
+
+/// No two of them touch one block.
+fn plan_splits(body: &Body, cx: &Context, budget: &mut Budget) -> Vec<Split> {
+    let Some(events) = Events::new(body, cx, false) else { return Vec::new() };
+    let (mut search, mut splits) = (Search::new(&events), Vec::new());
+    let mut is_taken = vec![false; body.block_bound()];
+    for load in events.candidates() {
+        if let Some(region) = search.run(load, Goal::Somewhere, &Edits::default())
+            && let Some(split) = Split::of(body, region)
+            && split.blocks().all(|block| !is_taken[block.index()])
+            && budget.spend(split.size(body))
+        {
+            split.blocks().for_each(|block| is_taken[block.index()] = true);
+            splits.push(split);
+        }
+    }
+    splits
 }
 
 fn plan_hoists(body: &Body, cx: &Context) -> Option<Rewrite> {

@@ -62,20 +62,7 @@ impl<'a> Placer<'a> {
 /// into a `barred` block.
 fn frontier(region: &Region, barred: &[BlockId]) -> Option<Sources> {
     let nodes = &region.nodes;
-    let mut has_value: Vec<_> =
-        nodes.iter().map(|it| matches!(it.outcome, Outcome::Found(_))).collect();
-    let mut grew = true;
-    while std::mem::take(&mut grew) {
-        for (index, node) in nodes.iter().enumerate().rev() {
-            if let Outcome::Open(before) = &node.outcome
-                && !has_value[index]
-                && region.before[before.clone()].iter().any(|&it| has_value[it])
-                && !barred.contains(&node.block)
-            {
-                (has_value[index], grew) = (true, true);
-            }
-        }
-    }
+    let has_value = region.reaching(|it| matches!(it, Outcome::Found(_)), barred);
     let mut sources = Sources { is_renamed: region.is_renamed(), ..Sources::default() };
     let mut is_seen = vec![false; nodes.len()];
     let mut pending = has_value[0].then(|| vec![0])?;
@@ -83,8 +70,8 @@ fn frontier(region: &Region, barred: &[BlockId]) -> Option<Sources> {
         match &nodes[index].outcome {
             _ if std::mem::replace(&mut is_seen[index], true) => {}
             Outcome::Found(source) => sources.known.push(*source),
-            Outcome::Open(before) => {
-                for &from in &region.before[before.clone()] {
+            Outcome::Open(_) => {
+                for &from in region.before(index) {
                     let (node, to) = (&nodes[from], nodes[index].block);
                     match has_value[from] {
                         true => pending.push(from),

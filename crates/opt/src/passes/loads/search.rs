@@ -57,7 +57,7 @@ pub(super) struct Sources {
 pub(super) struct Region {
     pub(super) nodes: Vec<Node>,
     /// The nodes before each open node.
-    pub(super) before: Vec<usize>,
+    before: Vec<usize>,
     has_later_load: bool,
 }
 
@@ -79,6 +79,36 @@ pub(super) enum Outcome {
 impl Region {
     pub(super) fn is_renamed(&self) -> bool {
         self.nodes.iter().any(|node| node.location != self.nodes[0].location)
+    }
+
+    /// For each node, whether some path back from it ends in an outcome that `is_wanted`, without
+    /// passing the start of a `barred` block.
+    pub(super) fn reaching(
+        &self,
+        is_wanted: fn(&Outcome) -> bool,
+        barred: &[BlockId],
+    ) -> Vec<bool> {
+        let mut reaches: Vec<_> = self.nodes.iter().map(|it| is_wanted(&it.outcome)).collect();
+        let mut grew = true;
+        while std::mem::take(&mut grew) {
+            for (index, node) in self.nodes.iter().enumerate().rev() {
+                if !reaches[index]
+                    && self.before(index).iter().any(|&it| reaches[it])
+                    && !barred.contains(&node.block)
+                {
+                    (reaches[index], grew) = (true, true);
+                }
+            }
+        }
+        reaches
+    }
+
+    /// The nodes that a node depends on.
+    pub(super) fn before(&self, node: usize) -> &[usize] {
+        match &self.nodes[node].outcome {
+            Outcome::Open(range) => &self.before[range.clone()],
+            Outcome::Found(_) | Outcome::Lost => &[],
+        }
     }
 
     /// The sources of a region in which nothing is lost.
@@ -222,12 +252,13 @@ impl<'a> Search<'a> {
             {
                 return None;
             }
-            let [holder, index] = phis.map(|inputs| {
-                Some(events.name(edits, inputs?.iter().find(|input| input.0 == from)?.1))
-            });
+            let rename = |inputs: Option<&Vec<(BlockId, Operand)>>, value| {
+                let input = inputs.and_then(|it| it.iter().find(|input| input.0 == from));
+                input.map_or(value, |input| events.name(edits, input.1))
+            };
             let location = Location {
-                holder: holder.unwrap_or(cell.holder),
-                index: index.unwrap_or(cell.index),
+                holder: rename(phis[0], cell.holder),
+                index: rename(phis[1], cell.index),
                 ..cell
             };
             let node = self.node(from, location)?;

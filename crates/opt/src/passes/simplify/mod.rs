@@ -21,7 +21,7 @@ pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
     let mut walk = Walk {
         cx,
         definitions: Definitions::new(body),
-        numbering: Numbering::default(),
+        numbering: Numbering::new(body),
         exits: vec![Exits::Unseen; body.block_bound()],
         phis: Vec::new(),
         edits: Edits::default(),

@@ -3,14 +3,13 @@
 use std::collections::hash_map::Entry;
 
 use quadra_ir::{BlockId, Body, Cond, Loadable, Op, Operand, QuadId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Context;
 use crate::analysis::{Point, Points, Scope};
 
 /// Points must be asked about in order. An entry whose scope has been left is never of use again, so
 /// each key keeps only the latest.
-#[derive(Default)]
 pub(super) struct Numbering {
     values: FxHashMap<Op, (QuadId, Scope)>,
     /// Where each test is known to hold, and where to fail.
@@ -18,6 +17,13 @@ pub(super) struct Numbering {
 }
 
 impl Numbering {
+    pub(super) fn new(body: &Body) -> Self {
+        Self {
+            values: FxHashMap::with_capacity_and_hasher(body.quad_count() / 3, FxBuildHasher),
+            tests: FxHashMap::with_capacity_and_hasher(body.layout().len() / 2, FxBuildHasher),
+        }
+    }
+
     /// A completed quad that did the same as this one.
     #[inline]
     pub(super) fn earlier(
