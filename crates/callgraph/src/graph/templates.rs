@@ -91,7 +91,11 @@ impl CallGraph {
     /// digests are the same throughout, even if they are of two copies of a program.
     pub fn digests(&self, program: &Program) -> BTreeMap<String, u64> {
         let solver = &self.solver;
-        let types: Vec<_> = solver.types().map(|it| hash(it.show(program))).collect();
+        let mut types = Vec::new();
+        for (number, ty) in solver.types() {
+            types.resize(number, 0);
+            types.push(hash(ty.show(program)));
+        }
         let named =
             solver.templates().filter_map(|id| Some((id, Template(solver.key(id)?).show(program))));
         let names: FxHashMap<_, _> = named.collect();

@@ -2,7 +2,7 @@
 
 use quadra_ir::{ClassId, MethodRef, Symbol};
 
-use super::{Model, open_world, reflection, runtime, serialization};
+use super::{Model, open_world, proxies, reflection, runtime, serialization, services};
 use crate::summary::{Routine, Selector, Summary};
 use crate::ty::{CASTABLE, Face, Party, Ty};
 use crate::world::World;
@@ -171,7 +171,7 @@ impl Hook {
         }
         match self {
             Self::Call(method) => match ty {
-                Ty::Proxy(_, maker) => reflection::call_proxy(out, ty, maker, method),
+                Ty::Proxy(_, maker) => proxies::call_proxy(out, ty, maker, method),
                 _ => open_world::call_inherited(out, ty, method),
             },
             Self::Escape(_) | Self::EscapeOwn => open_world::escape(out, ty),
@@ -194,7 +194,7 @@ impl Hook {
             Self::Unreflect(_) => reflection::unreflect(out, ty),
             Self::OpenStatics(_) => reflection::open_statics(out, ty),
             Self::EnumValues => reflection::enum_values(out, ty),
-            Self::LoadService(party) => reflection::load_service(out, ty, party),
+            Self::LoadService(party) => services::load_service(out, ty, party),
             Self::Write => serialization::write(out, ty),
             Self::Read => serialization::read(out, ty),
         }

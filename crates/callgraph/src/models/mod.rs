@@ -8,9 +8,12 @@ mod dispatch;
 mod frameworks;
 mod hooks;
 mod open_world;
+mod proxies;
 mod reflection;
+mod roots;
 mod runtime;
 mod serialization;
+mod services;
 mod table;
 
 use quadra_ir::{MethodId, MethodRef, Symbol};
@@ -98,7 +101,7 @@ pub(crate) fn summarize(world: World, model: Model) -> Summary {
             world.options().roots.iter().for_each(|&it| out.call(Model::Entry(it), &[], None));
         }
         Model::Runtime => runtime::start_and_stop(out),
-        Model::Entry(root) => open_world::entry(out, root),
+        Model::Entry(root) => roots::entry(out, root),
         Model::Open(class) => open_world::open(out, class),
         Model::CallBack => open_world::call_back(out),
         Model::CalledBack(method) => open_world::called_back(out, method),
@@ -106,8 +109,8 @@ pub(crate) fn summarize(world: World, model: Model) -> Summary {
         Model::Outsiders(class) => open_world::outsiders(out, class),
         Model::UnknownCall(method, gap) => open_world::unknown_call(out, method, gap),
         Model::OnPool(selector) => dispatch::call_on_pool(out, selector),
-        Model::Constructed(class) => open_world::constructed(out, class),
-        Model::Receiver(class) => open_world::receiver(out, class),
+        Model::Constructed(class) => roots::constructed(out, class),
+        Model::Receiver(class) => roots::receiver(out, class),
         Model::Made(class) => runtime::made(out, class),
         Model::Serialize => serialization::serialize(out),
         Model::Deserialize => serialization::deserialize(out),

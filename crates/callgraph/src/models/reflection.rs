@@ -1,6 +1,6 @@
-//! Reflection, method handles, proxies and services, for one class or member at a time.
+//! Reflection and method handles, for one class or member at a time.
 
-use quadra_ir::{ClassId, LoaderId, MethodId, MethodRef, StringId, Symbol, Type};
+use quadra_ir::{ClassId, LoaderId, MethodId, StringId, Symbol, Type};
 
 use super::{Hook, Model};
 use crate::Gap;
@@ -31,7 +31,7 @@ fn give_up(out: &mut Builder, result: Ty) {
 }
 
 /// The class that `ty` stands for or belongs to, if `party`'s own code named it.
-fn known_class(world: World, ty: Ty, party: Party) -> Option<ClassId> {
+pub(super) fn known_class(world: World, ty: Ty, party: Party) -> Option<ClassId> {
     match ty {
         Ty::Name(name, maker)
         | Ty::Mirror(name, maker)
@@ -162,7 +162,7 @@ pub(super) fn allocate(out: &mut Builder, ty: Ty) {
 }
 
 /// Returns a new object from each constructor or, with no `arguments`, from the one that has none.
-fn instantiate(out: &mut Builder, class: ClassId, arguments: Option<Value>) {
+pub(super) fn instantiate(out: &mut Builder, class: ClassId, arguments: Option<Value>) {
     let world = out.world;
     for constructor in world.methods_named(class, "<init>") {
         let fits = arguments.is_some()
@@ -283,7 +283,7 @@ fn collected(out: &mut Builder, members: &[Found], arguments: Value) -> Value {
     if all.len() == 1 { arguments } else { out.union(all) }
 }
 
-fn box_of(world: World, ty: Type) -> Option<Symbol> {
+pub(super) fn box_of(world: World, ty: Type) -> Option<Symbol> {
     let name = match ty {
         Type::Boolean => "Boolean",
         Type::Byte => "Byte",
@@ -330,34 +330,6 @@ pub(super) fn cast(out: &mut Builder, ty: Ty, name: Symbol) {
     }
 }
 
-pub(super) fn call_proxy(out: &mut Builder, proxy: Ty, maker: MethodId, method: MethodRef) {
-    let (world, params) = (out.world, out.params());
-    let Some(handler) = world.jdk_class("java/lang/reflect/InvocationHandler") else { return };
-    let prototype = world.prototype(world.method_ref_name(method).signature.ty);
-    let array = out.instantiate(Ty::Object(world.setting.table.object_array));
-    params.into_iter().skip(1).for_each(|it| out.store(array, Part::Element, it));
-    for boxed in prototype.params.iter().filter_map(|&it| box_of(world, it)) {
-        let boxed = out.result_of(Model::Made(boxed), &[]);
-        out.store(array, Part::Element, boxed);
-    }
-    out.call(Model::Made(world.symbol(Face::Method.class_name())), &[], None);
-    // So that a handler which forwards the call to another object is followed.
-    let name = Some(world.method_ref_name(method).signature.name);
-    let class = Some(world.class_ref_name(world.method_ref_name(method).class));
-    let reflected =
-        out.constant(Ty::Member(Member { face: Face::Method, class, name, party: Party::User }));
-    let args = [out.global(Global::Handlers(maker)), out.constant(proxy), reflected, array];
-    let result = out.local();
-    world
-        .methods_named(handler, "invoke")
-        .into_iter()
-        .for_each(|it| out.dispatch(it, &args, Some(result)));
-    if let Some(Type::Object(declared)) = prototype.result {
-        let result = out.narrow(result, declared);
-        out.flow(result, Value::RETURNED);
-    }
-}
-
 pub(super) fn enum_values(out: &mut Builder, mirror: Ty) {
     let (world, Ty::Mirror(name, _)) = (out.world, mirror) else { return };
     let Some(class) = world.lookup(name).ok().filter(|&it| world.is_a(it, "java/lang/Enum")) else {
@@ -370,24 +342,4 @@ pub(super) fn enum_values(out: &mut Builder, mirror: Ty) {
             out.invoke(values, &[], None);
         }
     }
-}
-
-pub(super) fn load_service(out: &mut Builder, mirror: Ty, party: Party) {
-    let world = out.world;
-    let (Some(service), Some(source)) = (known_class(world, mirror, party), world.source()) else {
-        return out.call(Model::Gap(Gap::Reflection), &[], None);
-    };
-    for loader in [LoaderId::BOOT, LoaderId::APP] {
-        let names = source.service_providers(loader, world.class_name(service));
-        for class in names.iter().filter_map(|it| world.find_class(loader, it).ok()) {
-            instantiate(out, class, None);
-            for factory in world.methods_named(class, "provider") {
-                if world.method(factory).flags.is_static() {
-                    out.initialize(class);
-                    out.invoke(factory, &[], Some(Value::RETURNED));
-                }
-            }
-        }
-    }
-    out.flow_to_global(Value::RETURNED, Global::Providers);
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use cranelift_entity::packed_option::PackedOption;
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::calls::{Link, Target};
@@ -133,7 +134,8 @@ impl Solver {
             matches!(ty, Ty::Object(_))
                 && class.is_some_and(|it| !world.is_array(it) && world.party(it) == Party::Jdk)
         };
-        let is_suspect: Vec<_> = self.types.all().map(|it| !is_jdk(it)).collect();
+        let suspects: Vec<_> = self.types.all().filter(|it| !is_jdk(it.1)).map(|it| it.0).collect();
+        let is_suspect: FixedBitSet = suspects.iter().map(|it| it.0 as usize).collect();
         let may_differ = |selector: Selector, ty: TypeId| {
             is_suspect[ty.0 as usize] || !selector.is_of_jdk(world)
         };
@@ -148,8 +150,8 @@ impl Solver {
                 self.journal().doubted_calls.push(call);
             }
         }
-        let suspects = self.types.ids().filter(|it| is_suspect[it.0 as usize]);
         let mut moved: Vec<_> = suspects
+            .into_iter()
             .filter(|&it| *self.types.standing(it) != self.types.ty(it).standing(world))
             .collect();
         moved.extend(self.types.rejudge(world));

@@ -7,14 +7,17 @@ use rustc_hash::FxHashMap;
 
 use super::words::Word;
 use super::{FilterId, NodeId, TypeId};
-use crate::ty::{Doubt, Filter, Rank, Standing, Ty};
+use crate::ty::{Doubt, Family, Filter, Rank, Standing, Ty};
 use crate::world::World;
 
 /// Testing so many words is quicker than searching among them.
 const FEW_WORDS: usize = 8;
 
 pub(super) struct Types {
-    infos: PrimaryMap<TypeId, Info>,
+    /// The last word of each family has room to spare.
+    infos: Vec<Option<Info>>,
+    /// The next number in that word.
+    next_of_family: FxHashMap<Family, u32>,
     ids: FxHashMap<Ty, TypeId>,
     sieves: PrimaryMap<FilterId, Sieve>,
     filters: FxHashMap<Filter, FilterId>,
@@ -88,7 +91,8 @@ impl Mask {
 impl Default for Types {
     fn default() -> Self {
         Self {
-            infos: PrimaryMap::new(),
+            infos: Vec::new(),
+            next_of_family: FxHashMap::default(),
             ids: FxHashMap::default(),
             sieves: PrimaryMap::from_iter([Sieve::default()]),
             filters: FxHashMap::default(),
@@ -110,7 +114,15 @@ impl Types {
         if let Some(&known) = self.ids.get(&ty) {
             return known;
         }
-        let id = self.infos.push(Info { ty, standing: ty.standing(world), constant: None });
+        let standing = ty.standing(world);
+        let next = self.next_of_family.entry(ty.family(world, &standing)).or_default();
+        if next.is_multiple_of(64) {
+            *next = self.infos.len() as u32;
+            self.infos.resize_with(self.infos.len() + 64, || None);
+        }
+        let id = TypeId(*next);
+        *next += 1;
+        self.infos[id.index()] = Some(Info { ty, standing, constant: None });
         self.ids.insert(ty, id);
         self.enter(world, id, false);
         id
@@ -118,13 +130,13 @@ impl Types {
 
     /// Moves a type that no set holds to another place in the hierarchy.
     pub(super) fn restate(&mut self, world: World, id: TypeId, standing: Standing) {
-        self.infos[id].standing = standing;
+        self.info(id).standing = standing;
         self.enter(world, id, true);
     }
 
     /// The lists only name candidates, so a restated type may stay in those of its past.
     fn enter(&mut self, world: World, id: TypeId, is_restated: bool) {
-        let Info { ty, ref standing, .. } = self.infos[id];
+        let Info { ty, ref standing, .. } = *known(&self.infos, id);
         self.splittable.set(id, matches!(standing.rank, Rank::Null | Rank::Application));
         standing
             .supertypes
@@ -160,7 +172,7 @@ impl Types {
             (filter.doubt_needed(world), filter == Filter::Except(class));
         let mut sieve = Sieve { evident: Mask::default(), doubt_needed, is_negated };
         for &id in self.by_supertype.get(&class).into_iter().flatten().chain(&self.irregular) {
-            let Info { ty, standing, .. } = &self.infos[id];
+            let Info { ty, standing, .. } = known(&self.infos, id);
             sieve.judge(id, filter.evidently_admits(world, *ty, standing));
         }
         let id = self.sieves.push(sieve);
@@ -270,22 +282,23 @@ impl Types {
     }
 
     pub(super) fn ty(&self, id: TypeId) -> Ty {
-        self.infos[id].ty
+        known(&self.infos, id).ty
     }
 
     pub(super) fn standing(&self, id: TypeId) -> &Standing {
-        &self.infos[id].standing
+        &known(&self.infos, id).standing
     }
 
     pub(super) fn info(&mut self, id: TypeId) -> &mut Info {
-        &mut self.infos[id]
+        self.infos[id.index()].as_mut().expect("the number is in use")
     }
 
-    pub(super) fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
-        (0..self.infos.len()).map(TypeId::new)
+    pub(super) fn all(&self) -> impl Iterator<Item = (TypeId, Ty)> {
+        (0..).zip(&self.infos).filter_map(|(id, info)| Some((TypeId(id), info.as_ref()?.ty)))
     }
+}
 
-    pub(super) fn all(&self) -> impl Iterator<Item = Ty> {
-        self.infos.values().map(|it| it.ty)
-    }
+#[inline]
+fn known(infos: &[Option<Info>], id: TypeId) -> &Info {
+    infos[id.index()].as_ref().expect("the number is in use")
 }

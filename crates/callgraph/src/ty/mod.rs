@@ -1,11 +1,17 @@
 //! The members of type sets: concrete classes, and the few values that models tell apart.
 
+mod filter;
+
 use quadra_ir::{ClassId, MethodId, Program, Symbol, Type};
 
+pub(crate) use self::filter::Filter;
 use crate::world::{World, supertype_names};
 
 /// Stands as the supertype of the types that a cast can turn into others. No class has this name.
 pub(crate) const CASTABLE: &str = ";castable";
+
+/// Fewer classes than this would leave most of a word empty.
+const MIN_FAMILY: usize = 16;
 
 /// Whose code something comes from. The JDK's reflection sees all of a program's classes go by, so
 /// each party heeds only the constants of its own code.
@@ -81,6 +87,22 @@ pub(crate) enum Rank {
     Library,
 }
 
+/// Types that tend to be in the same sets. Each family's are numbered together, so a set has few words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Family {
+    /// Null, the pool, and the few others that models make.
+    Rest,
+    /// Names, classes and members.
+    Reflective,
+    Exception,
+    Enum,
+    Array,
+    Lambda,
+    /// The application's classes under one topmost superclass, or under none.
+    Application(Option<ClassId>),
+    Library,
+}
+
 /// Where a type stands in the hierarchy.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Standing {
@@ -104,20 +126,6 @@ pub(crate) enum Doubt {
     Classes,
     /// The application's types, since what is missing is from one of its own packages.
     Application,
-}
-
-/// A test on types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Filter {
-    Any,
-    /// Null, and what may be an instance of this class.
-    Instance(Symbol),
-    /// The same, with the pool taken apart.
-    Members(Symbol),
-    /// The same, without what only a missing supertype could make an instance.
-    Evident(Symbol),
-    /// What a handler of this class may let pass.
-    Except(Symbol),
 }
 
 impl Face {
@@ -189,6 +197,26 @@ impl Ty {
         Standing { class, supertypes, doubt, rank }
     }
 
+    pub(crate) fn family(self, world: World, standing: &Standing) -> Family {
+        let class = match (self, standing.class) {
+            (Self::Object(_), Some(class)) => class,
+            (Self::Name(..) | Self::Mirror(..) | Self::Member(_), _) => return Family::Reflective,
+            _ => return Family::Rest,
+        };
+        let top = world.ancestry(class).chain[1..].iter().rev().nth(1).copied();
+        match top.map(|it| world.class_name(it)) {
+            Some("java/lang/Throwable") => Family::Exception,
+            Some("java/lang/Enum") => Family::Enum,
+            _ if world.is_array(class) => Family::Array,
+            _ if world.host(class) != class => Family::Lambda,
+            _ if standing.rank == Rank::Application => {
+                let size = |it| world.application_subtypes(world.class_symbol(it)).len();
+                Family::Application(top.filter(|&it| size(it) >= MIN_FAMILY))
+            }
+            _ => Family::Library,
+        }
+    }
+
     pub(crate) fn show(self, program: &Program) -> String {
         let class = |name| program.show_type(Type::Object(name));
         let mark = |party| if party == Party::Jdk { " in the JDK" } else { "" };
@@ -239,47 +267,4 @@ fn supertypes_of(world: World, name: Symbol) -> Vec<Symbol> {
     let components = component.class_name().map_or_else(Vec::new, |it| supertypes_of(world, it));
     let arrays = components.into_iter().map(|it| world.array_name(Type::Object(it)));
     arrays.chain([name, names.object, names.cloneable, names.serializable]).collect()
-}
-
-impl Filter {
-    /// The class that it tests for.
-    pub(crate) fn class(self) -> Option<Symbol> {
-        match self {
-            Self::Any => None,
-            Self::Instance(it) | Self::Members(it) | Self::Evident(it) | Self::Except(it) => {
-                Some(it)
-            }
-        }
-    }
-
-    /// Whether it passes a type for the supertypes that it is known to have.
-    pub(crate) fn evidently_admits(self, world: World, ty: Ty, standing: &Standing) -> bool {
-        let extends = |name| standing.supertypes.binary_search(&name).is_ok();
-        match self {
-            Self::Any => true,
-            Self::Except(name) => !extends(name),
-            Self::Instance(name) if ty == Ty::Pooled => world.is_megamorphic(name),
-            _ if ty == Ty::Pooled => false,
-            Self::Instance(name) | Self::Members(name) | Self::Evident(name) => {
-                ty == Ty::Null || extends(name) || ty == Ty::AnyArray && world.is_array_name(name)
-            }
-        }
-    }
-
-    /// The least doubt that lets any class pass.
-    pub(crate) fn doubt_needed(self, world: World) -> Option<Doubt> {
-        let (Self::Instance(name) | Self::Members(name)) = self else { return None };
-        if world.is_array_name(name) || world.text(name) == CASTABLE {
-            return None;
-        }
-        let Ok(class) = world.lookup(name).map(|it| world.class(it)) else {
-            return Some(Doubt::Interfaces);
-        };
-        match class.flags {
-            flags if flags.is_final() => None,
-            _ if class.is_application => Some(Doubt::Application),
-            flags if flags.is_interface() => Some(Doubt::Interfaces),
-            _ => Some(Doubt::Classes),
-        }
-    }
 }
