@@ -1,6 +1,7 @@
 //! A method's bytecode, decoded and analysed. Nothing here makes quads.
 
 mod assignment;
+mod cells;
 mod decode;
 mod flow;
 mod handlers;

@@ -11,7 +11,8 @@ use petgraph::unionfind::UnionFind;
 use quadra_ir::Kind;
 use smallvec::{SmallVec, smallvec};
 
-use super::assignment::{Cells, Use, check_assignment};
+use super::assignment::check_assignment;
+use super::cells::{Cells, Use};
 use super::flow::Flow;
 use super::instruction::Bytecode;
 use super::webs::{Access, Webs};
