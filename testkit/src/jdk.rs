@@ -65,11 +65,12 @@ impl Jdk {
     }
 }
 
+/// It is asked, since it may be a version manager's script or macOS's stub.
 fn home_on_path() -> Option<PathBuf> {
-    let name = format!("java{}", env::consts::EXE_SUFFIX);
-    let java = env::split_paths(&env::var_os("PATH")?)
-        .find_map(|folder| folder.join(&name).canonicalize().ok())?;
-    Some(java.parent()?.parent()?.to_owned())
+    let mut java = Command::new("java");
+    let settings =
+        Outcome::of(java.args(["-XshowSettings:properties", "-version"]), "").ok()?.stderr;
+    settings.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).map(PathBuf::from)
 }
 
 /// Runs a main class on the installed JDK, with empty standard input.
