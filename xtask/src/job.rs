@@ -8,6 +8,7 @@ use std::{array, env, fs};
 use anyhow::{Context, Result, ensure};
 use quadra_testkit::{Jdk, Outcome, Program, workspace};
 use tempfile::NamedTempFile;
+use walkdir::WalkDir;
 
 use crate::measure::{Measurement, Meter};
 use crate::quadra::{self, Stats};
@@ -155,11 +156,9 @@ fn first_difference(found: &str, expected: &str) -> String {
 
 fn read_files(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     let mut files = BTreeMap::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if path.is_dir() {
-            files.extend(read_files(&path)?);
-        } else {
+    for entry in WalkDir::new(folder) {
+        let path = entry?.into_path();
+        if path.is_file() {
             files.insert(path.clone(), fs::read(path)?);
         }
     }

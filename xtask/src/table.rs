@@ -52,10 +52,7 @@ impl Table {
 
 /// A number with commas between its thousands.
 pub(crate) fn count(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", count(number / 1000), number % 1000),
-    }
+    indicatif::HumanCount(number).to_string()
 }
 
 pub(crate) fn percent(fraction: f64) -> String {
