@@ -74,9 +74,8 @@ impl Sources {
         for path in self.inputs.iter().rev() {
             match TextFormat::of(path) {
                 Some(TextFormat::Quads) => {
-                    if read(path, |text| text::load(&mut program, text))?.is_empty() {
-                        first_empty = Some(path.clone());
-                    }
+                    let classes = read(path, |text| text::load(&mut program, text))?;
+                    first_empty = classes.is_empty().then_some(path).or(first_empty);
                 }
                 Some(TextFormat::Imp) => {
                     let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -87,7 +86,7 @@ impl Sources {
         }
         if let Some(path) = first_empty.filter(|_| program.application_classes().is_empty()) {
             return Err(SourcesError::Invalid {
-                path,
+                path: path.clone(),
                 reason: "1:1: expected a class or a method".into(),
             });
         }

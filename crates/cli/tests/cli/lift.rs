@@ -64,6 +64,21 @@ fn a_pattern_can_be_written_in_many_ways() {
     for pattern in [take, "Outer.Inner.take", "Inner#take(List<String>)"] {
         assert_eq!(matched(pattern), take, "{pattern}");
     }
+    let pasted = [
+        "Outer#run(final int n, @Nullable String... rest)",
+        "<a.b.Outer: void run(int,java.lang.String[])>",
+        "a/b/Outer.run:(I[Ljava/lang/String;)V",
+        "a.b.Outer.run(I[Ljava/lang/String;)V@21 (Outer.java:2)",
+    ];
+    for pattern in pasted {
+        assert_eq!(matched(pattern), long, "{pattern}");
+    }
+    assert_eq!(matched("at app//a.b.Outer$Inner.take(Outer.java:3)"), take);
+    for pattern in
+        ["Outer::new", "Outer#Outer()", r#"a/b/Outer."<init>":()V"#, "<a.b.Outer: void <init>()>"]
+    {
+        assert_eq!(matched(pattern), "a.b.Outer.<init>()V", "{pattern}");
+    }
     assert_eq!(matched("run()"), bare);
     assert_eq!(matched("a.b.Outer"), format!("a.b.Outer.<init>()V {bare} {long}"));
 }

@@ -1,5 +1,7 @@
 //! The patterns by which users name methods.
 
+mod pasted;
+
 use std::fmt;
 
 use quadra_ir::{COMPANION_MARK, ClassId, LoaderId, MethodId, Program, Type, text::printable};
@@ -14,8 +16,11 @@ const SUGGESTIONS: usize = 3;
 /// `com.example.*`, `main`.
 ///
 /// A class may go without its package, or with `.` for `$`, where no class has the name as written.
+/// A frame of a stack trace, a Soot signature and `javap`'s form are patterns too.
 #[derive(Clone, Debug)]
 pub struct MethodPattern {
+    /// As it was written, and without the trimmings of another tool.
+    written: String,
     text: String,
     /// The ways to read the part before the parameters, which may end in a class or in a method.
     readings: Vec<Reading>,
@@ -64,21 +69,20 @@ impl fmt::Display for NoMatch {
 impl MethodPattern {
     /// Reads a pattern. Any text is one, though it may match nothing.
     pub fn new(text: &str) -> Self {
-        let text = text.trim();
+        let (written, text) = (text.trim().to_owned(), pasted::plain(text.trim()));
         let (path, parameters) = text.split_at(text.find('(').unwrap_or(text.len()));
         let reading = |class: &str, name: &str| Reading {
             class: ClassPattern::new(class),
             name: WildMatch::new(name.trim()),
         };
-        let readings = match path.split_once('#').or_else(|| path.split_once("::")) {
-            Some((class, name)) => vec![reading(class, name)],
-            None => {
-                let (class, name) = path.rsplit_once('.').unwrap_or(("*", path));
-                vec![reading(class, name), reading(path, "*")]
-            }
-        };
+        let member = path.split_once('#').or_else(|| path.split_once("::"));
+        let (class, name) = member.or_else(|| path.rsplit_once('.')).unwrap_or(("*", path));
+        let mut readings = vec![reading(class, name)];
+        readings.extend(member.is_none().then(|| reading(path, "*")));
+        let is_class_name = name != "*" && class.rsplit(['.', '/', '$']).next() == Some(name);
+        readings.extend((name == "new" || is_class_name).then(|| reading(class, "<init>")));
         let parameters = (!parameters.is_empty()).then(|| Parameters::new(parameters));
-        Self { text: text.to_owned(), readings, parameters }
+        Self { written, text, readings, parameters }
     }
 
     /// The matching methods among `candidates`, in their order.
@@ -135,7 +139,7 @@ impl MethodPattern {
                 return Ok(found);
             }
         }
-        Err(NoMatch { pattern: self.text.clone(), near: self.nearest_methods(program, &near()) })
+        Err(NoMatch { pattern: self.written.clone(), near: self.nearest_methods(program, &near()) })
     }
 
     fn matches(&self, program: &Program, method: MethodId, is_loose: bool) -> bool {
@@ -214,7 +218,8 @@ impl Parameters {
         let descriptor = if text.ends_with(')') { format!("{text}*") } else { text.to_owned() };
         let java_types = text[1..].strip_suffix(')').map(|list| {
             let erased = without_type_arguments(list).replace("...", "[]");
-            let types = erased.split(',').filter_map(|it| it.split_whitespace().next());
+            let is_type = |word: &&str| *word != "final" && !word.starts_with('@');
+            let types = erased.split(',').filter_map(|it| it.split_whitespace().find(is_type));
             types.map(ClassPattern::new).collect()
         });
         Self { descriptor: WildMatch::new(&descriptor), java_types }
