@@ -5,8 +5,8 @@
 //! with that one too. Each run has a program of its own, so methods go by name.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use quadra_ir::Program;
 use quadra_ir::text::Printer;
 use quadra_opt::Optimizer;
@@ -51,18 +51,13 @@ impl Trial {
         optimizer.with_step_limit(limit).with_observer(move |pass, body| {
             let (name, text) = (program.show_method(body.method()), |it| Printer::new(program, it));
             if self.watched.as_ref() == Some(&name) {
-                let mut texts = self.texts.lock().expect("no holder panics");
+                let mut texts = self.texts.lock();
                 if texts.is_empty() {
                     texts.extend(program.body(body.method()).map(|it| text(it).body(false)));
                 }
                 texts.push(text(body).body(false));
             }
-            self.changes
-                .lock()
-                .expect("no holder panics")
-                .entry(name)
-                .or_default()
-                .push(pass.name());
+            self.changes.lock().entry(name).or_default().push(pass.name());
         })
     }
 
@@ -84,7 +79,7 @@ pub fn bisect<Behaviour: PartialEq, E>(
     if run(&whole)? == expected {
         return Ok(None);
     }
-    let by_method = whole.changes.into_inner().expect("no holder panics");
+    let by_method = whole.changes.into_inner();
     let changes =
         by_method.iter().flat_map(|(name, passes)| passes.iter().map(|&it| (&**name, it)));
     let changes: Vec<_> = changes.collect();
@@ -99,7 +94,7 @@ pub fn bisect<Behaviour: PartialEq, E>(
     let Some(&(method, pass)) = changes.get(good) else { return Ok(None) };
     let last = Trial { watched: Some(method.to_owned()), ..Trial::allowing(&changes[..bad]) };
     run(&last)?;
-    let mut texts = last.texts.into_inner().expect("no holder panics");
+    let mut texts = last.texts.into_inner();
     let [after, before] = [(); 2].map(|()| texts.pop().unwrap_or_default());
     Ok(Some(Culprit { method: method.to_owned(), pass, before, after }))
 }
