@@ -2,7 +2,6 @@
 
 use std::ops::Deref;
 
-use parking_lot::Mutex;
 use quadra_ir::{ClassId, Flags, LinkError, LoaderId, MethodId, Program, Signature, Symbol, Type};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,25 +22,14 @@ pub(crate) struct Setting {
     packages: FxHashSet<Box<str>>,
     pub(crate) budget: Budget,
     has_libraries: bool,
-    /// Sorted, with those of all supertypes. Filled on demand.
-    member_names: Mutex<FxHashMap<ClassId, Box<[Symbol]>>>,
 }
 
 impl Setting {
     pub(crate) fn new(program: &Program, options: Options) -> Self {
         let table = Table::new(program);
-        let (subtypes, unpackaged, packages, budget, has_libraries, member_names) =
-            Default::default();
-        let mut setting = Self {
-            options,
-            table,
-            subtypes,
-            unpackaged,
-            packages,
-            budget,
-            has_libraries,
-            member_names,
-        };
+        let (subtypes, unpackaged, packages, budget, has_libraries) = Default::default();
+        let mut setting =
+            Self { options, table, subtypes, unpackaged, packages, budget, has_libraries };
         setting.index_application(program);
         setting
     }
@@ -55,7 +43,6 @@ impl Setting {
             .map(|&class| (class, supertype_names(program, class)))
             .collect();
         self.subtypes.clear();
-        self.member_names.get_mut().clear();
         for (class, supertypes) in classes {
             supertypes.into_iter().for_each(|it| self.subtypes.entry(it).or_default().push(class));
         }
@@ -157,26 +144,13 @@ impl<'a> World<'a> {
         self.parse_signature(name, descriptor).expect("models have valid descriptors")
     }
 
-    /// Whether the class or a supertype declares a field or method with this name. Reflection asks
-    /// that of most classes, for each name that it is given.
-    pub(crate) fn has_member_named(&self, class: ClassId, name: Symbol) -> bool {
-        let list = || {
-            let mut names = Vec::new();
-            for owner in self.ancestry(class).iter() {
-                names.extend(self.methods(owner).iter().map(|&it| self.signature(it).name));
-                names.extend(self.fields(owner).iter().map(|&it| self.field(it).name));
-            }
-            names.sort_unstable();
-            names.dedup();
-            names.into()
-        };
-        self.setting
-            .member_names
-            .lock()
-            .entry(class)
-            .or_insert_with(list)
-            .binary_search(&name)
-            .is_ok()
+    /// The names of the methods and fields of a class and its supertypes, with repeats.
+    pub(crate) fn member_names(&self, class: ClassId) -> impl Iterator<Item = Symbol> + 'a {
+        let program = self.program;
+        program.ancestry(class).iter().flat_map(move |owner| {
+            let methods = program.methods(owner).iter().map(|&it| program.signature(it).name);
+            methods.chain(program.fields(owner).iter().map(|&it| program.field(it).name))
+        })
     }
 
     /// The methods with this name that the class itself declares.

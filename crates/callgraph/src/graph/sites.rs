@@ -40,7 +40,7 @@ pub enum Gap {
     Reflection,
     /// A bootstrap method decides what it does.
     Bootstrap,
-    /// Its receiver may come from a root's caller or from missing code.
+    /// Its receiver may come from a root's caller or from missing code, or have a missing supertype.
     UnknownReceiver,
     /// It is the user's native method, or one that cannot be lifted.
     NoCode,

@@ -3,8 +3,9 @@
 use quadra_ir::{ClassId, Flags, LoaderId, MethodId, MethodName, MethodRef, Symbol};
 
 use super::{Hook, Model, open_world};
+use crate::Gap;
 use crate::summary::{Builder, Global, Routine, Selector, Value};
-use crate::ty::Ty;
+use crate::ty::{Face, Ty};
 use crate::world::World;
 
 impl Selector {
@@ -14,7 +15,12 @@ impl Selector {
             Self::Virtual(method) | Self::Hook(Hook::Call(method)) => {
                 Builder::new(world, open_world::declared_arguments(world, method, true))
             }
-            Self::Special(method) => Builder::new(world, world.reference_params(method)),
+            // An edit may have removed the method, or made it static.
+            Self::Special(method) => {
+                let params = world.prototype(world.signature(method).ty).params.iter();
+                let receiver = std::iter::once(self.receiver_class(world));
+                Builder::new(world, receiver.chain(params.filter_map(|it| it.class_name())))
+            }
             Self::Hook(_) => Builder::with_arity(world, 3),
         }
     }
@@ -33,6 +39,16 @@ impl Selector {
         match self {
             Self::Virtual(method) => is_from_jdk(world, method),
             Self::Special(_) | Self::Hook(_) => true,
+        }
+    }
+
+    /// A name that matters. It picks the same for each [object](Ty::Object) whose class has no
+    /// [member of that name](World::member_names), and for a call also lacks a supertype.
+    pub(crate) fn member_name(self, world: World) -> Option<Symbol> {
+        match self {
+            Self::Virtual(method) => Some(world.method_ref_name(method).signature.name),
+            Self::Hook(Hook::UseOwn(face, name)) if face != Face::Constructor => Some(name),
+            _ => None,
         }
     }
 
@@ -76,7 +92,13 @@ fn select_virtual(
         // The site already counts as a call of missing code.
         _ if world.resolve_method(method).is_err() => found.map(Routine::Method),
         _ if found.is_some() => Some(Routine::Hook(Hook::Call(method), ty)),
-        _ => Some(Routine::Model(Model::UnknownCall(method, open_world::gap_of(world, ty)))),
+        _ => {
+            let named = world.resolve_class(world.method_ref_name(method).class).ok()?;
+            // Else only a missing supertype makes it a receiver at all.
+            let is_evident = class.is_none_or(|it| world.is_subtype(it, named));
+            let gap = is_evident.then(|| open_world::gap_of(world, ty));
+            Some(Routine::Model(Model::UnknownCall(method, gap.unwrap_or(Gap::UnknownReceiver))))
+        }
     }
 }
 

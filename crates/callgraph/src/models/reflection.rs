@@ -105,8 +105,7 @@ pub(super) fn unreflect(out: &mut Builder, ty: Ty) {
 
 /// Whether a look-up of `name` in the class can find something.
 pub(super) fn may_have(world: World, class: ClassId, face: Face, name: Symbol) -> bool {
-    (face == Face::Constructor || world.has_member_named(class, name))
-        && !members(world, class, face, Some(name)).is_empty()
+    !members(world, class, face, Some(name)).is_empty()
 }
 
 enum Found {

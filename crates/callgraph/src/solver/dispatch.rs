@@ -4,6 +4,7 @@ use quadra_ir::PrimaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::members::Members;
 use super::types::Types;
 use super::words::Word;
 use super::{FilterId, RoutineId, Routines, SelectorId, TypeId};
@@ -15,6 +16,7 @@ use crate::world::World;
 pub(super) struct Dispatcher {
     tables: PrimaryMap<SelectorId, Table>,
     ids: FxHashMap<Selector, SelectorId>,
+    members: Members,
 }
 
 struct Table {
@@ -65,13 +67,18 @@ impl Dispatcher {
             at
         });
         let row = &mut rows[at];
-        for ty in word.and(!row.known.bits).types() {
+        let new = word.and(!row.known.bits);
+        let likely = if let Selector::Virtual(_) = selector { types.doubtful(new) } else { new };
+        let name =
+            Some(*selector).filter(|_| !likely.is_empty()).and_then(|it| it.member_name(world));
+        let alike = name.map_or(new.and(0), |it| self.members.lacking(world, types, likely, it));
+        for group in new.and(!alike.bits).types().map(Word::of).chain([alike]) {
+            let Some(ty) = group.types().next() else { continue };
             let selected = selector.select(world, types.ty(ty), types.standing(ty).class);
-            let Some(routine) = selected else { continue };
-            let (routine, bit) = (routines.id(routine), Word::of(ty).bits);
+            let Some(routine) = selected.map(|it| routines.id(it)) else { continue };
             match row.targets.iter_mut().find(|it| it.0 == routine) {
-                Some(target) => target.1 |= bit,
-                None => row.targets.push((routine, bit)),
+                Some(target) => target.1 |= group.bits,
+                None => row.targets.push((routine, group.bits)),
             }
         }
         row.known.bits |= word.bits;
@@ -85,6 +92,7 @@ impl Dispatcher {
         (world, types, routines): (World, &Types, &Routines),
         is_suspect: impl Fn(Selector, TypeId) -> bool,
     ) -> FxHashMap<SelectorId, Vec<TypeId>> {
+        self.members = Members::default();
         let mut changed: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (id, Table { selector, rows, .. }) in &mut self.tables {
             for row in rows {

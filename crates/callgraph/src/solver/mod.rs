@@ -9,6 +9,7 @@
 mod arena;
 mod calls;
 mod dispatch;
+mod members;
 mod network;
 mod results;
 mod retract;

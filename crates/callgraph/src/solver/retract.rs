@@ -53,6 +53,9 @@ impl Solver {
             revision.reanalysed +=
                 usize::from(self.revise(cx, id, summary.clone()) && routine.method().is_some());
         }
+        if self.network.effort >= limit {
+            return None;
+        }
         let moved = if declarations { self.check_declarations(cx.world) } else { Vec::new() };
         self.retract(limit)?;
         for ty in moved {

@@ -274,6 +274,12 @@ impl Types {
         word.and(passed.bits | pooled)
     }
 
+    /// The types of `word` with a missing supertype.
+    #[inline]
+    pub(super) fn doubtful(&self, word: Word) -> Word {
+        word.and(self.doubtful[0].word(word.index))
+    }
+
     /// The null and application classes of `word`, and the rest.
     #[inline]
     pub(super) fn split(&self, word: Word) -> (Word, Word) {

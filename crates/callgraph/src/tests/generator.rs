@@ -94,7 +94,11 @@ impl Generator {
         if number > 0 {
             text += &format!(" extends C{}", self.rng.usize(..number));
         }
-        text += if self.rng.bool() { " implements I {\n" } else { " {\n" };
+        text += match self.rng.usize(..16) {
+            0 => " implements Gone {\n",
+            1..9 => " implements I {\n",
+            _ => " {\n",
+        };
         text += &format!("field f{number}:{OBJECT}\nstatic field s:{OBJECT}\n");
         let mut methods = vec![
             ("static", "main()V".to_owned(), ""),
@@ -141,7 +145,7 @@ impl Generator {
         let (class, near, method) =
             (self.rng.usize(..CLASSES), self.rng.usize(..2), self.rng.usize(..3));
         let handlers = ["", "", "", " on E1 goto H", " on * goto H"][self.rng.usize(..5)];
-        match self.rng.usize(..82) {
+        match self.rng.usize(..88) {
             0..10 => format!("{x} = new C{class}"),
             10..13 => format!("{x} = {y}"),
             13..16 => format!("{x} = check_cast C{class}, {y}"),
@@ -164,6 +168,11 @@ impl Generator {
             71..81 => {
                 format!("{x} = invoke static C{class}.s(LC0;{OBJECT}){OBJECT} ({y}, {z}){handlers}")
             }
+            81..85 => {
+                format!("{x} = invoke special C0.m{method}({OBJECT}){OBJECT} ({y}, {z}){handlers}")
+            }
+            85 => format!("{x} = check_cast java.lang.Comparable, {y}"),
+            86 => format!("{x} = invoke interface Gone.m{method}({OBJECT}){OBJECT} ({y}, {z})"),
             _ => format!("{x} = invoke static Missing.make({OBJECT})LC{class}; ({y})"),
         }
     }

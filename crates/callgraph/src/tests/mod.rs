@@ -40,7 +40,7 @@ fn a_naive_solver_with_a_shuffled_worklist_gives_the_same_graph() {
 #[test]
 fn each_algorithm_refines_the_last() {
     let mut sharper = [0; 2];
-    for seed in 0..150 {
+    for seed in 0..250 {
         let generator = Generator::new(seed);
         let graphs = Algorithm::ALL.map(|it| edges(&build(&generator, it)));
         for (pair, count) in graphs.windows(2).zip(&mut sharper) {

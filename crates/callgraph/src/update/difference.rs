@@ -77,9 +77,14 @@ impl Difference {
             (_, None) => self.methods_lost.push(method),
             _ => {}
         }
-        let [old, new] =
-            [old, new].map(|it| Vec::from_iter(edges_of(method, it.map_or(&[], Vec::as_slice))));
-        self.edges_gained.extend(new.iter().filter(|it| old.binary_search(it).is_err()));
-        self.edges_lost.extend(old.iter().filter(|it| new.binary_search(it).is_err()));
+        let [mut old, new] =
+            [old, new].map(|it| edges_of(method, it.map_or(&[], Vec::as_slice)).peekable());
+        for edge in new {
+            self.edges_lost.extend(std::iter::from_fn(|| old.next_if(|it| *it < edge)));
+            if old.next_if_eq(&edge).is_none() {
+                self.edges_gained.push(edge);
+            }
+        }
+        self.edges_lost.extend(old);
     }
 }

@@ -86,11 +86,25 @@ pub(super) struct Scope {
     pub(super) jdk: bool,
     pub(super) services: bool,
     pub(super) roots: Option<Vec<MethodId>>,
+    /// The classes still to be removed. Each removal costs a pass over the program, so a run of
+    /// them is made as one.
+    removed: Vec<ClassId>,
+}
+
+impl Scope {
+    pub(super) fn finish_removing(&mut self, program: &mut Program) {
+        if !self.removed.is_empty() {
+            program.remove_classes(self.removed.drain(..));
+        }
+    }
 }
 
 impl Edit {
     /// Changes the program, or leaves it as it was.
     pub(super) fn perform(self, program: &mut Program, scope: &mut Scope) -> Result<(), EditError> {
+        if !matches!(self, Self::RemoveClass(_)) {
+            scope.finish_removing(program);
+        }
         let class = match self {
             Self::DeleteCall { method, offset } => {
                 return Self::ReplaceBody(without_call(program, method, offset)?.into())
@@ -134,7 +148,7 @@ impl Edit {
                 return Ok(());
             }
             Self::RemoveClass(class) => {
-                program.remove_class(class);
+                scope.removed.push(class);
                 class
             }
             Self::SetSupertypes { class, superclass, interfaces } => {

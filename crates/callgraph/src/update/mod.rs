@@ -37,6 +37,7 @@ impl CallGraph {
     ) -> Result<Difference, EditError> {
         let mut scope = Scope::default();
         let outcome = edits.into_iter().try_for_each(|it| it.perform(program, &mut scope));
+        scope.finish_removing(program);
         let difference = self.follow(program, scope);
         outcome.map(|()| difference)
     }

@@ -36,9 +36,16 @@ impl Program {
 
     /// Removes a class with its companions. It is then missing, even if the source has it.
     pub fn remove_class(&mut self, class: ClassId) {
-        self.unload(class);
-        *self.classes.value_mut(class).is_absent.get_mut() = true;
-        self.note_edit(class);
+        self.remove_classes([class]);
+    }
+
+    /// [`Self::remove_class`] for many classes, at little more than the cost of one.
+    pub fn remove_classes(&mut self, classes: impl IntoIterator<Item = ClassId>) {
+        for class in classes {
+            self.unload(class);
+            *self.classes.value_mut(class).is_absent.get_mut() = true;
+            self.note_edit(class);
+        }
         self.forget_classes();
     }
 

@@ -57,8 +57,13 @@ impl Impact {
         analysis.project.errors().iter().for_each(|it| session.problem(it));
         build.damage.iter().for_each(|it| session.problem(it));
         let (start, choice) = (Instant::now(), analysis.project.choice.clone());
-        let impact = analysis.project.impact(build);
+        let mut impact = analysis.project.impact(build);
         analysis.update_times.push(start.elapsed());
+        if self.format != Format::Json {
+            // Only that lists them, and a new release of a large program has millions.
+            impact.update.difference.edges_gained.clear();
+            impact.update.difference.edges_lost.clear();
+        }
 
         let (project, program) = (&analysis.project, analysis.project.program());
         if project.choice != choice {
