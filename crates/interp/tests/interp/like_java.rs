@@ -1,6 +1,7 @@
 //! Programs print what `java` prints, and exit as it does.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 use quadra_testkit::{Group, Jdk, Outcome, compile, compile_class, java};
 
@@ -42,6 +43,11 @@ fn the_machine_and_its_library() {
 #[test]
 fn corners_of_the_library() {
     check_source("Corners", include_str!("java/Corners.java"));
+}
+
+#[test]
+fn corners_of_files_and_compression() {
+    check_source("FileCorners", include_str!("java/FileCorners.java"));
 }
 
 /// Set `JAVA_HOME` to a later JDK to have these run.
@@ -161,4 +167,26 @@ fn garbage_far_beyond_the_heaps_limit_is_collected() {
     );
     application.options.max_heap = 4 << 20;
     assert_eq!(application.run_main().shown().stdout, "true\n");
+}
+
+#[test]
+fn a_file_that_a_jvm_has_locked_cannot_be_locked() {
+    let source = r#"public class Main { public static void main(String[] args) throws Exception {
+        try (var file = new java.io.RandomAccessFile(args[0], "rw")) {
+            System.out.println(file.getChannel().tryLock() != null);
+            System.in.read();
+        } } }"#;
+    let (classes, file) = (compile_class("Main", source), tempfile::NamedTempFile::new().unwrap());
+    let args = [file.path().display().to_string()];
+    let try_lock = || Application::at(&classes).run("Main", &args, "").shown().stdout;
+
+    let mut jvm = Jdk::installed().tool("java");
+    jvm.arg("-cp").arg(&classes).arg("Main").args(&args);
+    let mut jvm = jvm.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let answer = BufReader::new(jvm.stdout.take().unwrap()).lines().next();
+    let meanwhile = try_lock();
+    // Waiting closes its input, at which it ends.
+    jvm.wait().unwrap();
+    assert_eq!(answer.unwrap().unwrap(), "true");
+    assert_eq!([meanwhile, try_lock()], ["false\n", "true\n"]);
 }

@@ -94,6 +94,9 @@ pub(super) const SHARED: Methods = &[
     }),
     native!("writeBytes|writeBytes0", |vm, this: Ref, array: Ref, offset: i32, length: i32| {
         let (address, length) = vm.byte_range(array, offset, length)?;
+        if length == 0 {
+            return Ok(0);
+        }
         let written =
             open_fd(vm, this).map(|fd| vm.host.write(fd, vm.heap.bytes(address, length)))?;
         vm.io(written)?

@@ -1,8 +1,10 @@
 //! File channels.
 
-use std::fs::TryLockError;
 use std::io::{Seek, SeekFrom};
 use std::os::unix::fs::{FileExt, MetadataExt};
+
+use rustix::fs::{FlockOperation, fcntl_lock};
+use rustix::io::Errno;
 
 use crate::heap::Mapping;
 use crate::natives::Methods;
@@ -75,20 +77,23 @@ pub(super) const DISPATCHER: Methods = &[
         let metadata = on_file(vm, descriptor, |file| file.metadata())?;
         !metadata.is_file() && !metadata.is_dir()
     }),
-    // Any range locks the whole file. Zero says that it is locked.
+    // A JVM's kind of lock, which belongs to the process, but any range locks the whole file. Zero
+    // says that it is locked.
     native!("lock0", |vm, descriptor: Ref, blocks: bool, _: i64, _: i64, is_shared: bool| {
-        on_file(vm, descriptor, |file| {
-            match if is_shared { file.try_lock_shared() } else { file.try_lock() } {
-                Ok(()) => Ok(0),
-                Err(TryLockError::Error(error)) => Err(error),
-                Err(TryLockError::WouldBlock) if !blocks => Ok(-1),
-                Err(TryLockError::WouldBlock) => {
-                    if is_shared { file.lock_shared() } else { file.lock() }.map(|()| 0)
-                }
-            }
+        let operation = match (blocks, is_shared) {
+            (true, true) => FlockOperation::LockShared,
+            (true, false) => FlockOperation::LockExclusive,
+            (false, true) => FlockOperation::NonBlockingLockShared,
+            (false, false) => FlockOperation::NonBlockingLockExclusive,
+        };
+        on_file(vm, descriptor, |file| match fcntl_lock(file, operation) {
+            Err(Errno::AGAIN | Errno::ACCESS) => Ok(-1),
+            locked => Ok(locked.map(|()| 0)?),
         })?
     }),
-    native!("release0", |vm, descriptor: Ref| on_file(vm, descriptor, |file| file.unlock())?),
+    native!("release0", |vm, descriptor: Ref| {
+        on_file(vm, descriptor, |file| Ok(fcntl_lock(file, FlockOperation::Unlock)?))?
+    }),
     native!("close0", |vm, descriptor: Ref| vm.fd(descriptor).map(|fd| vm.host.close(fd))?),
     native!("closeIntFD", |vm, fd: i32| vm.host.close(fd)),
     native!("allocationGranularity0", |_| PAGE_SIZE),

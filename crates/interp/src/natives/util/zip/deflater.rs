@@ -12,6 +12,8 @@ use crate::word::Ref;
 
 pub(in crate::natives) struct Deflater {
     stream: Deflate,
+    /// A stream without one keeps no checksum.
+    has_header: bool,
     adler: u32,
     scratch: Vec<u8>,
 }
@@ -31,9 +33,9 @@ pub(in crate::natives) const DEFLATER: Methods = &[
             window_bits,
             ..DeflateConfig::default()
         });
-        vm.host
-            .deflaters
-            .add(Rc::new(Deflater { stream, adler: NO_ADLER, scratch: Vec::new() }.into()))
+        let deflater =
+            Deflater { stream, has_header: !no_header, adler: NO_ADLER, scratch: Vec::new() };
+        vm.host.deflaters.add(Rc::new(deflater.into()))
     }),
     native!("setDictionary", |vm, id: i64, bytes: InArray| set_dictionary(vm, id, bytes.0)?),
     native!("setDictionaryBuffer", |vm, id: i64, bytes: Direct| set_dictionary(vm, id, bytes.0)?),
@@ -69,14 +71,19 @@ fn with_deflater<T>(vm: &mut Vm, id: i64, work: impl FnOnce(&mut Deflater) -> T)
 
 fn set_dictionary(vm: &mut Vm, id: i64, dictionary: Buffer) -> Res<()> {
     let dictionary = dictionary.bytes(vm)?.to_vec();
-    let result = with_deflater(vm, id, |it| it.stream.set_dictionary(&dictionary))?;
+    let result = with_deflater(vm, id, |it| {
+        if it.has_header {
+            it.adler = adler32(it.adler, &dictionary);
+        }
+        it.stream.set_dictionary(&dictionary)
+    })?;
     result.map(drop).map_err(|error| vm.throw("java/lang/IllegalArgumentException", error.as_str()))
 }
 
 /// The lowest bit of `settings` asks for the level in its fourth and higher bits.
 fn deflate(vm: &mut Vm, id: i64, from: Buffer, to: Buffer, (flush, settings): Mode) -> Res<u64> {
     let deflater = deflater(vm, id)?;
-    let Deflater { stream, adler, scratch } = &mut *deflater.borrow_mut();
+    let Deflater { stream, has_header, adler, scratch } = &mut *deflater.borrow_mut();
     let output = to.room_in(vm, scratch)?;
     let (input, before) = (from.bytes(vm)?, (stream.total_in(), stream.total_out()));
     let is_pending = settings & 1 != 0 && {
@@ -91,7 +98,11 @@ fn deflate(vm: &mut Vm, id: i64, from: Buffer, to: Buffer, (flush, settings): Mo
     let flush = DeflateFlush::try_from(flush).unwrap_or_default();
     let is_finished = !is_pending && stream.compress(input, rest, flush) == Ok(Status::StreamEnd);
     let (read, written) = (stream.total_in() - before.0, stream.total_out() - before.1);
-    *adler = adler32(*adler, &input[..read as usize]);
+    if *has_header {
+        // A dictionary's checksum goes into the header, and that of the input starts afresh.
+        let so_far = if before.1 == 0 { NO_ADLER } else { *adler };
+        *adler = adler32(so_far, &input[..read as usize]);
+    }
     to.fill(vm, &output[..written as usize])?;
     Ok(progress(read, written, is_finished, is_pending))
 }
