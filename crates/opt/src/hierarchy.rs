@@ -27,7 +27,7 @@ impl Context<'_> {
             let is_built_in = [LoaderId::BOOT, LoaderId::APP].contains(&loader);
             let class =
                 is_built_in.then(|| program.find_class(loader, program.text(name)).ok())??;
-            let element = self.innermost_element(class);
+            let element = program.innermost_element(class);
             let is_trusted = program.is_static_class(class)
                 && !program.class(element).flags.is_interface()
                 && (program.is_array(element) || program.ancestry_error(element).is_none());
@@ -42,7 +42,7 @@ impl Context<'_> {
     /// Whether every instance of `class` has exactly that class, whatever classes arrive.
     pub(crate) fn has_no_subclass(&self, class: ClassId) -> bool {
         let (program, of_arrays) = (self.program(), self.program().is_array(class));
-        let class = self.innermost_element(class);
+        let class = program.innermost_element(class);
         // What is left of an array is an array of primitives.
         program.is_array(class)
             || program.class(class).flags.is_final()
@@ -73,11 +73,5 @@ impl Context<'_> {
             found
         };
         self.memory.borrow_mut().concrete_subtypes.entry(class).or_insert_with(find).clone()
-    }
-
-    fn innermost_element(&self, class: ClassId) -> ClassId {
-        let components =
-            std::iter::successors(Some(class), |&it| self.program().component_class(it));
-        components.last().unwrap_or(class)
     }
 }

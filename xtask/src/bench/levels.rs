@@ -40,7 +40,7 @@ pub(super) fn repeated_applications(args: &Args) -> Result<()> {
     compare(&format!("Applications, {TIMES} times in one process"), &jobs, args.meter)
 }
 
-fn application_jobs(args: &Args) -> Result<Vec<Job>> {
+pub(super) fn application_jobs(args: &Args) -> Result<Vec<Job>> {
     let chosen = MEASURED.iter().filter(|application| args.filter.keeps(application.name));
     chosen.map(|application| application.job()).collect()
 }

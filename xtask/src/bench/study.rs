@@ -6,8 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::Args;
-use super::levels::suite_jobs;
-use crate::applications::MEASURED;
+use super::levels::{application_jobs, suite_jobs};
 use crate::job::Job;
 use crate::measure::Meter;
 use crate::quadra;
@@ -23,8 +22,7 @@ type Report = (String, Value);
 
 pub(super) fn tables(args: &Args) -> Result<()> {
     let suite = suite_jobs(args);
-    let chosen = MEASURED.iter().filter(|application| args.filter.keeps(application.name));
-    let applications = chosen.map(|application| application.job()).collect::<Result<Vec<_>>>()?;
+    let applications = application_jobs(args)?;
     let reports = |subject| {
         let plain = suite.iter().map(|job| (job, false));
         let both = applications.iter().flat_map(|job| [(job, false), (job, true)]);

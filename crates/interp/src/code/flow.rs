@@ -39,7 +39,7 @@ impl Lowered {
 impl Code {
     /// Notes that an exception arrives at a handler, and gives the handler's first instruction.
     pub(crate) fn count_catch(&self, lowered: &Lowered, handler: BlockId) -> Pc {
-        let position = lowered.block_starts[handler.as_u32() as usize];
+        let position = lowered.block_start(handler);
         lowered.flow.borrow_mut().at(position).0 += 1;
         self.start().plus(lowered.first_instrs[position as usize] as usize)
     }

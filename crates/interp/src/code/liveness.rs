@@ -45,10 +45,6 @@ impl Lowered {
         Liveness { entries, known: RefCell::default() }
     }
 
-    fn block_start(&self, block: BlockId) -> u32 {
-        self.block_starts[block.as_u32() as usize]
-    }
-
     fn live_from(&self, entries: &[FixedBitSet], block: BlockId, point: Point) -> FixedBitSet {
         let entry = |block: BlockId| &entries[block.as_u32() as usize];
         let mut live = FixedBitSet::new();

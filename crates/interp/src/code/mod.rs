@@ -9,7 +9,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 use std::sync::Arc;
 
-use quadra_ir::{Body, CallKind, ClassId, FieldId, MethodId, Quad, QuadId, Reg};
+use quadra_ir::{BlockId, Body, CallKind, ClassId, FieldId, MethodId, Quad, QuadId, Reg};
 
 use self::flow::Flow;
 use self::liveness::Liveness;
@@ -206,6 +206,10 @@ impl Lowered {
     #[inline]
     pub(crate) fn quad(&self, position: u32) -> Option<&Quad> {
         self.quad_id(position).map(|id| &self.body[id])
+    }
+
+    fn block_start(&self, block: BlockId) -> u32 {
+        self.block_starts[block.as_u32() as usize]
     }
 
     #[inline]

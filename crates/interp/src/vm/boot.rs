@@ -225,7 +225,7 @@ impl Vm<'_> {
         let program = self.program;
         let class = self
             .mirrored_class(mirror)
-            .map(|it| self.element_class(it))
+            .map(|it| self.program.innermost_element(it))
             .filter(|&it| !program.is_array(it));
         class.is_none_or(|it| {
             program.class(it).module.is_some_and(|it| program.text(it) == "java.base")

@@ -18,7 +18,7 @@ use self::classes::layout::Classes;
 pub(crate) use self::classes::layout::HIDDEN_FIELD;
 pub(crate) use self::classes::loaders::Definition;
 use self::classes::loaders::Loaders;
-pub(crate) use self::classes::mirrors::Mirrored;
+pub(crate) use self::classes::mirrors::{Mirrored, PRIMITIVE_FLAGS};
 use self::execution::calls::Codes;
 pub(crate) use self::execution::calls::Words;
 pub(crate) use self::execution::driver::Place;

@@ -24,6 +24,17 @@ pub enum Linked {
     Method(MethodId),
 }
 
+impl Link {
+    /// The class that the reference names. A member may be declared further up.
+    pub fn named_class(self, program: &Program) -> ClassRef {
+        match self {
+            Self::Class(class) | Self::AnyClass(class) | Self::New(class) => class,
+            Self::Field(_, field) => program.field_ref_name(field).class,
+            Self::Method(_, method) => program.method_ref_name(method).class,
+        }
+    }
+}
+
 impl Program {
     /// Links a reference in the code of `from`, or gives the error that a JVM would throw.
     pub fn link(&self, link: Link, from: MethodId) -> Result<Linked, LinkError> {
@@ -46,11 +57,7 @@ impl Program {
     /// What a quad links to, if it has a link that is sure to succeed whatever else has run.
     pub fn linked(&self, body: &Body, quad: QuadId) -> Option<Linked> {
         let (link, from) = (body[quad].op.link()?, body.origin_method(quad));
-        let named = match link {
-            Link::Class(class) | Link::AnyClass(class) | Link::New(class) => class,
-            Link::Field(_, field) => self.field_ref_name(field).class,
-            Link::Method(_, method) => self.method_ref_name(method).class,
-        };
+        let named = link.named_class(self);
         let is_static = self.try_method(from).is_some()
             && self.is_built_in(self.class_ref_loader(named))
             && self.is_static_class(self.resolve_class(named).ok()?);
@@ -123,12 +130,13 @@ impl Program {
     }
 
     /// Up to JDK 21, reflection generates classes that HotSpot exempts from access control.
-    fn is_reflection_accessor(&self, class: ClassId) -> bool {
+    pub fn is_reflection_accessor(&self, class: ClassId) -> bool {
         let chain = &self.ancestry(class).chain;
         chain.iter().any(|&it| self.class_name(it) == "jdk/internal/reflect/MagicAccessorImpl")
     }
 
-    fn innermost_element(&self, class: ClassId) -> ClassId {
+    /// The innermost component of an array class that is not primitive; else the class itself.
+    pub fn innermost_element(&self, class: ClassId) -> ClassId {
         std::iter::successors(Some(class), |&it| self.component_class(it)).last().unwrap_or(class)
     }
 

@@ -75,11 +75,7 @@ impl<'p> Targets<'p> {
 
     fn resolve(&self, link: Link) -> Option<Known> {
         let program = self.program;
-        let named = match link {
-            Link::Class(class) | Link::AnyClass(class) | Link::New(class) => class,
-            Link::Field(_, field) => program.field_ref_name(field).class,
-            Link::Method(_, method) => program.method_ref_name(method).class,
-        };
+        let named = link.named_class(program);
         // What any other loader means by a name is for the run to find out.
         let is_built_in =
             [LoaderId::BOOT, LoaderId::APP].contains(&program.class_ref_loader(named));

@@ -174,7 +174,7 @@ impl Lowering<'_, '_> {
     }
 
     fn jump(&mut self, instr: Instr, target: BlockId) -> Res<()> {
-        self.out.jumps.push((self.instrs.len() as u32, self.position(target)));
+        self.out.jumps.push((self.instrs.len() as u32, self.out.block_start(target)));
         self.emit(Role::Quads, instr);
         Ok(())
     }

@@ -147,7 +147,7 @@ impl<'l> Lowering<'l, '_> {
         let mut is_target = vec![false; self.out.quads.len() + 1];
         for &block in self.body.layout() {
             self.body.for_each_edge(block, |edge| {
-                is_target[self.position(edge.to) as usize] |= edge.kind != EdgeKind::Next;
+                is_target[self.out.block_start(edge.to) as usize] |= edge.kind != EdgeKind::Next;
             });
         }
         is_target
@@ -190,10 +190,6 @@ impl<'l> Lowering<'l, '_> {
 
     fn quad(&self, position: u32) -> &'l Quad {
         &self.body[self.out.quads[position as usize]]
-    }
-
-    fn position(&self, block: BlockId) -> u32 {
-        self.out.block_starts[block.as_u32() as usize]
     }
 
     fn require(&mut self, is_well_formed: bool) -> Res<()> {

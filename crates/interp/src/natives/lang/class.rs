@@ -1,14 +1,13 @@
 //! `Class`.
 
-use quadra_ir::{AttributeOwner, Class, ClassId, Flags, InnerClass, Symbol, Type};
+use quadra_ir::{AttributeOwner, Class, ClassId, InnerClass, Symbol, Type};
 
 use crate::natives::Methods;
 use crate::natives::reflect::{attribute, declared_fields, declared_methods, record_components};
-use crate::vm::{Mirrored, Res, Vm};
+use crate::vm::{Mirrored, PRIMITIVE_FLAGS, Res, Vm};
 use crate::word::{Ref, Word};
 
 const CLASS_NAME: &str = "java/lang/Class";
-const PRIMITIVE_FLAGS: Flags = Flags::PUBLIC.union(Flags::FINAL).union(Flags::ABSTRACT);
 
 pub(super) const CLASS: Methods = &[
     native!("forName0", |vm, name: Ref, initialize: bool, loader: Ref| {

@@ -1,5 +1,6 @@
 //! `java.lang`, with `java.lang.ref` and `java.lang.invoke`.
 
+mod array_copy;
 mod class;
 mod invoke;
 mod loader;

@@ -43,7 +43,7 @@ const VM: Methods = &[
         let program = vm.program;
         let is_users = |&class: &_| {
             program.visible_loader(program.class_loader(class)) != LoaderId::BOOT
-                && !vm.is_reflection_accessor(class)
+                && !program.is_reflection_accessor(class)
         };
         let class = vm.callers(0).find(is_users);
         vm.finish_boot()?;

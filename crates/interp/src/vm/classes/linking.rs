@@ -8,11 +8,7 @@ impl Vm<'_> {
     /// Links a reference in the code of `from`, asking users' loaders as need be.
     pub(crate) fn link(&mut self, link: Link, from: MethodId) -> Res<Linked> {
         let program = self.program;
-        let named = match link {
-            Link::Class(class) | Link::AnyClass(class) | Link::New(class) => class,
-            Link::Field(_, field) => program.field_ref_name(field).class,
-            Link::Method(_, method) => program.method_ref_name(method).class,
-        };
+        let named = link.named_class(program);
         if program.class_ref_loader(named) > LoaderId::APP {
             self.resolve_class(named)?;
         }

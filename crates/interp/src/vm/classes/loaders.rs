@@ -128,7 +128,7 @@ impl Vm<'_> {
 
     /// The program keeps a class's ancestry for good, so its loader must first find every supertype.
     pub(in crate::vm) fn load_supertypes(&mut self, class: ClassId) -> Res<()> {
-        let (program, class) = (self.program, self.element_class(class));
+        let (program, class) = (self.program, self.program.innermost_element(class));
         if self.is_laid_out(class) || program.is_array(class) {
             return Ok(());
         }
@@ -139,13 +139,6 @@ impl Vm<'_> {
             }
         }
         program.ancestry_error(class).map_or(Ok(()), |error| Err(self.link_error(error)))
-    }
-
-    /// The innermost component of an array class that is not primitive; else the class itself.
-    pub(in crate::vm) fn element_class(&self, class: ClassId) -> ClassId {
-        std::iter::successors(Some(class), |&it| self.program.component_class(it))
-            .last()
-            .unwrap_or(class)
     }
 
     pub(in crate::vm) fn class_not_found(&mut self, class: ClassRef) -> Unwind {
@@ -244,7 +237,7 @@ impl Vm<'_> {
     /// The loader and the module of a class, which are null until the library has them.
     pub(crate) fn home(&mut self, class: ClassId) -> Res<(Ref, Ref)> {
         let program = self.program;
-        let class = program.host(self.element_class(class));
+        let class = program.host(self.program.innermost_element(class));
         let module = if program.is_array(class) {
             Some(program.symbol("java.base"))
         } else {

@@ -7,6 +7,8 @@ use crate::word::Ref;
 
 /// In the hidden field, marks the descriptor letter of a primitive type.
 const PRIMITIVE: u32 = 1 << 31;
+/// The modifiers of a primitive type.
+pub(crate) const PRIMITIVE_FLAGS: Flags = Flags::PUBLIC.union(Flags::FINAL).union(Flags::ABSTRACT);
 
 /// What a `Class` object stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,10 +42,7 @@ impl Vm<'_> {
         if let Some(&known) = self.classes.primitive_mirrors.get(&letter) {
             return Ok(known);
         }
-        let mirror = self.new_mirror(
-            PRIMITIVE | u32::from(letter),
-            Flags::PUBLIC | Flags::FINAL | Flags::ABSTRACT,
-        )?;
+        let mirror = self.new_mirror(PRIMITIVE | u32::from(letter), PRIMITIVE_FLAGS)?;
         self.set_if_present(mirror, "primitive", true)?;
         self.classes.primitive_mirrors.insert(letter, mirror);
         self.settle_mirror(mirror)?;
@@ -128,7 +127,7 @@ impl Vm<'_> {
     /// The name that `Class.getName` gives.
     pub(crate) fn class_name(&self, class: ClassId) -> String {
         let mut name = self.program.class_name(class).replace('/', ".");
-        if self.is_hidden_class(self.element_class(class)) {
+        if self.is_hidden_class(self.program.innermost_element(class)) {
             let number =
                 self.loaders.hidden_numbers.get(&self.program.class_loader(class)).unwrap_or(&0);
             name.insert_str(name.trim_end_matches(';').len(), &format!("/{number:#018x}"));
@@ -138,7 +137,7 @@ impl Vm<'_> {
 
     /// The modifiers that `Class.getModifiers` gives.
     pub(crate) fn modifiers(&self, class: ClassId) -> Flags {
-        let element = self.element_class(class);
+        let element = self.program.innermost_element(class);
         let declared = self.program.class(element);
         let nested = declared.inner_classes.iter().find(|it| it.name == declared.name);
         let flags = nested.map_or(declared.flags, |it| it.flags) - Flags::SUPER;

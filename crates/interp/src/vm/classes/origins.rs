@@ -30,7 +30,7 @@ impl Vm<'_> {
     /// A class of the class path gets its domain when first asked, as its loader would have made it.
     pub(crate) fn protection_domain(&mut self, mirror: Ref) -> Res<Ref> {
         let Some(class) = self.mirrored_class(mirror) else { return Ok(Ref::NULL) };
-        let element = self.program.host(self.element_class(class));
+        let element = self.program.host(self.program.innermost_element(class));
         let domain = match self.loaders.origins.domains.get(&element) {
             Some(&known) => known,
             None if self.is_on_class_path(element) => {

@@ -12,7 +12,9 @@ impl Vm<'_> {
     pub(in crate::vm) fn verify(&mut self, method: MethodId) -> Res<()> {
         let (program, class) = (self.program, self.program.method_class(method));
         let is_trusted = program.visible_loader(program.class_loader(class)) == LoaderId::BOOT;
-        if is_trusted || self.is_reflection_accessor(class) || !self.classes.verified.insert(method)
+        if is_trusted
+            || program.is_reflection_accessor(class)
+            || !self.classes.verified.insert(method)
         {
             return Ok(());
         }

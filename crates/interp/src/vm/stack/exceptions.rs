@@ -106,7 +106,7 @@ impl Vm<'_> {
     /// The module and the loader of a class, as HotSpot's messages give them.
     pub(in crate::vm) fn whereabouts(&mut self, class: ClassId) -> Res<String> {
         let program = self.program;
-        let element = self.element_class(class);
+        let element = self.program.innermost_element(class);
         let module = program.class(element).module.map(|it| program.text(it));
         if module == Some("java.base") || program.is_array(element) {
             return Ok("module java.base of loader 'bootstrap'".to_owned());

@@ -112,11 +112,6 @@ impl Vm<'_> {
             .map(|it| program.host(program.method_class(it)))
     }
 
-    /// Whether it is one of the classes that reflection generates up to JDK 21.
-    pub(crate) fn is_reflection_accessor(&self, class: ClassId) -> bool {
-        self.descends_from(class, "jdk/internal/reflect/MagicAccessorImpl")
-    }
-
     fn descends_from(&self, class: ClassId, ancestor: &str) -> bool {
         self.program.ancestry(class).chain.iter().any(|&it| self.program.class_name(it) == ancestor)
     }
