@@ -72,8 +72,8 @@ impl CallGraph {
             }
             for caller in std::mem::take(&mut level) {
                 for site in self.sites(caller) {
-                    let count = if may_guess || !site.has_missing_code() { 2 } else { 1 };
-                    let lists = site.lists().into_iter().take(count);
+                    let lists =
+                        if may_guess { site.lists() } else { site.sure_lists() }.into_iter();
                     let lists = lists.filter(|it| it.len() < 2 || seen_lists.insert(it.as_ptr()));
                     for &callee in lists.flatten() {
                         reached_by.entry(callee).or_insert_with(|| {
@@ -147,7 +147,9 @@ impl CallGraph {
         let hops = methods.windows(2).map(|pair| {
             // A call back from missing code is no site's edge.
             let by_gap = self.sites(pair[0]).iter().filter(|it| !it.gaps().is_empty());
-            let mut sites = self.sites_reaching(pair[0], pair[1]).chain(by_gap);
+            let reaching = self.sites_reaching(pair[0], pair[1]);
+            let mut sites =
+                reaching.min_by_key(|it| it.only_guesses(pair[1])).into_iter().chain(by_gap);
             Some(hop(pair[0], sites.next().or(self.sites(pair[0]).first())?))
         });
         Some(Chain { hops: hops.collect::<Option<_>>()?, target: methods.pop()? })

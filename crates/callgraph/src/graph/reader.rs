@@ -10,7 +10,7 @@ use super::CallSite;
 use super::sites::{Lists, Targets};
 use crate::models::Model;
 use crate::solver::{Solver, TemplateId};
-use crate::summary::{Routine, Step};
+use crate::summary::{Call, Routine, Step};
 
 /// Remembers what each model, and each site's callees, come to.
 pub(crate) struct Reader<'s> {
@@ -19,16 +19,35 @@ pub(crate) struct Reader<'s> {
     known: FxHashMap<Box<[Callee]>, Targets>,
 }
 
-/// What a site calls, and whether its instruction names that.
+/// Something that a site calls.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Callee {
-    Method(MethodId, bool),
-    Model(TemplateId, bool),
+    Method(MethodId, Way),
+    Model(TemplateId, Way),
+}
+
+/// How a call comes about. A chain of calls has the last of its ways.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Way {
+    Named,
+    Modelled,
+    /// Missing code may call back.
+    Guessed,
+}
+
+impl Way {
+    fn of(call: &Call) -> Self {
+        if call.is_named { Self::Named } else { Self::Modelled }
+    }
 }
 
 impl Lists {
-    fn add(&mut self, methods: &[MethodId], is_named: bool) {
-        if is_named { &mut self.named } else { &mut self.implied }.extend_from_slice(methods);
+    fn add(&mut self, methods: &[MethodId], way: Way) {
+        if way == Way::Named { &mut self.named } else { &mut self.implied }
+            .extend_from_slice(methods);
+        if way == Way::Modelled {
+            self.modelled.extend_from_slice(methods);
+        }
     }
 
     fn finish(mut self) -> Arc<Self> {
@@ -40,6 +59,7 @@ impl Lists {
         }
         tidy(&mut self.named);
         tidy(&mut self.implied);
+        tidy(&mut self.modelled);
         tidy(&mut self.gaps);
         Arc::new(self)
     }
@@ -73,8 +93,8 @@ impl<'s> Reader<'s> {
                 let Step::Call(call) = &summary.steps[step] else { continue };
                 for callee in templates.iter().flat_map(|&it| solver.callees(it, step)) {
                     callees.push(match solver.routine(callee) {
-                        Routine::Method(method) => Callee::Method(method, call.is_named),
-                        model if model.is_seen_through() => Callee::Model(callee, call.is_named),
+                        Routine::Method(method) => Callee::Method(method, Way::of(call)),
+                        model if model.is_seen_through() => Callee::Model(callee, Way::of(call)),
                         _ => continue,
                     });
                 }
@@ -88,14 +108,14 @@ impl<'s> Reader<'s> {
     }
 
     fn targets(&mut self, callees: &[Callee]) -> Targets {
-        if let [Callee::Method(only, true)] = *callees {
+        if let [Callee::Method(only, Way::Named)] = *callees {
             return Targets::One(only);
         }
         if let Some(known) = self.known.get(callees) {
             return known.clone();
         }
         let lists = match *callees {
-            [Callee::Model(only, true)] => self.expand(only),
+            [Callee::Model(only, Way::Named)] => self.expand(only),
             _ => self.merge(callees),
         };
         let targets = match lists.named[..] {
@@ -110,11 +130,12 @@ impl<'s> Reader<'s> {
         let mut all = Lists::default();
         for &callee in callees {
             match callee {
-                Callee::Method(method, is_named) => all.add(&[method], is_named),
-                Callee::Model(model, is_named) => {
+                Callee::Method(method, way) => all.add(&[method], way),
+                Callee::Model(model, way) => {
                     let lists = self.expand(model);
-                    all.add(&lists.named, is_named);
-                    all.add(&lists.implied, false);
+                    all.add(&lists.named, way);
+                    all.implied.extend_from_slice(&lists.implied);
+                    all.modelled.extend_from_slice(&lists.modelled);
                     all.gaps.extend_from_slice(&lists.gaps);
                 }
             }
@@ -127,18 +148,20 @@ impl<'s> Reader<'s> {
         let solver = self.solver;
         let walk = || {
             let mut found = Lists::default();
-            let (mut pending, mut seen) = (vec![(model, true)], FxHashSet::default());
-            while let Some((template, is_named)) = pending.pop() {
+            let (mut pending, mut seen) = (vec![(model, Way::Named)], FxHashSet::default());
+            while let Some((template, way)) = pending.pop() {
                 match solver.routine(template) {
-                    Routine::Method(method) => found.add(&[method], is_named),
+                    Routine::Method(method) => found.add(&[method], way),
                     Routine::Model(Model::Gap(gap)) => found.gaps.push(gap),
                     routine if !routine.is_seen_through() && template != model => {}
-                    _ if !seen.insert((template, is_named)) => {}
-                    _ => {
+                    _ if !seen.insert((template, way)) => {}
+                    routine => {
+                        let is_callback = matches!(routine, Routine::Model(Model::CalledBack(_)));
+                        let least = if is_callback { Way::Guessed } else { way };
                         for (index, step) in solver.summary(template).steps.iter().enumerate() {
                             let Step::Call(call) = step else { continue };
                             let callees = solver.callees(template, index);
-                            pending.extend(callees.map(|it| (it, is_named && call.is_named)));
+                            pending.extend(callees.map(|it| (it, least.max(Way::of(call)))));
                         }
                     }
                 }

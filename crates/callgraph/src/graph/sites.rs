@@ -68,6 +68,8 @@ pub(super) enum Targets {
 pub(super) struct Lists {
     pub(super) named: Vec<MethodId>,
     pub(super) implied: Vec<MethodId>,
+    /// Those of `implied` that need no callback from missing code.
+    pub(super) modelled: Vec<MethodId>,
     pub(super) gaps: Vec<Gap>,
 }
 
@@ -103,11 +105,13 @@ impl CallSite {
 
     /// Whether it may run `method` only as missing code might: by calling back what it is given.
     pub fn only_guesses(&self, method: MethodId) -> bool {
-        self.has_missing_code() && self.callees().binary_search(&method).is_err()
+        self.may_run(method)
+            && self.sure_lists().iter().all(|it| it.binary_search(&method).is_err())
     }
 
-    pub(super) fn has_missing_code(&self) -> bool {
-        self.gaps().iter().any(|&it| it != Gap::Reflection)
+    /// [`Self::lists`] without the guesses.
+    pub(super) fn sure_lists(&self) -> [&[MethodId]; 2] {
+        [self.callees(), self.targets.lists().map_or(&[], |it| &it.modelled)]
     }
 
     pub(super) fn lists(&self) -> [&[MethodId]; 2] {

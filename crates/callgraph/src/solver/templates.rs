@@ -145,7 +145,7 @@ impl Solver {
                 self.constant(ty)
             }
             (_, Source::Global(global @ Global::PoolPart(class))) => {
-                let filter = self.types.filter(cx.world, Filter::Evident(class));
+                let filter = self.types.filter(cx.world, Filter::of_pool_part(cx.world, class));
                 *self.globals.entry(global).or_insert(self.network.pool_part(filter, &self.types))
             }
             (_, Source::Global(global)) => *self

@@ -140,8 +140,7 @@ pub(crate) enum Global {
     Uncaught,
     /// What collections hold: the elements of `Object[]`, and the places that [`widening`] picks.
     Pool,
-    /// The pool's evident instances of this class. One class with a missing supertype would
-    /// otherwise leave nearly every call on the pool unresolved.
+    /// The pool's [instances](Filter::of_pool_part) of this class.
     PoolPart(Symbol),
     /// What missing code has been given.
     Escaped,

@@ -122,7 +122,8 @@ impl Naive<'_> {
         let given = match *set {
             Set::Own(..) => None,
             Set::Global(Global::PoolPart(class)) => {
-                let members = self.types(&Set::Global(Global::Pool), Filter::Evident(class));
+                let members =
+                    self.types(&Set::Global(Global::Pool), Filter::of_pool_part(self.world, class));
                 return members.into_iter().filter(|&it| self.admits(filter, it)).collect();
             }
             Set::Constant(ty) => Some(ty),

@@ -20,6 +20,15 @@ pub(crate) enum Filter {
 }
 
 impl Filter {
+    /// What a call on the pool takes of it. One class with a missing supertype would leave nearly
+    /// every such call unresolved, so it counts only where a cast would have taken the pool apart.
+    pub(crate) fn of_pool_part(world: World, class: Symbol) -> Self {
+        match world.setting.table.is_vague(class) && !world.setting.budget.is_coarse() {
+            true => Self::Members(class),
+            false => Self::Evident(class),
+        }
+    }
+
     /// The class that it tests for.
     pub(crate) fn class(self) -> Option<Symbol> {
         match self {

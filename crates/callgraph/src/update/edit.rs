@@ -201,6 +201,8 @@ struct Declarations {
     flags: (Flags, bool, bool),
     supertypes: (Option<Symbol>, Vec<Symbol>),
     permitted_subclasses: Option<Vec<Symbol>>,
+    /// Those of an annotation, which may stand for them.
+    annotations: Option<Vec<Symbol>>,
     /// With whether each has a constant, and is injected.
     fields: Vec<(FieldId, Flags, bool, bool)>,
     methods: Vec<(Signature, Flags)>,
@@ -221,6 +223,7 @@ fn declarations(program: &Program, host: ClassId) -> Vec<Declarations> {
             flags: (it.flags, it.is_application, is_record),
             supertypes: (it.superclass, it.interfaces.clone()),
             permitted_subclasses: it.permitted_subclasses.clone(),
+            annotations: it.flags.contains(Flags::ANNOTATION).then(|| it.annotations.clone()),
             fields: program.fields(class).iter().map(field).collect(),
             methods: program.methods(class).iter().map(method).collect(),
         }

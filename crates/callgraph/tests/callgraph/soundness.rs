@@ -179,3 +179,54 @@ fn the_jdk_calls_back_through_its_factories_and_wrappers() {
         );
     }
 }
+
+#[test]
+fn arrays_that_come_from_one_place_are_still_copied_between() {
+    let source = "public class Main {
+        interface Task { void run(); }
+        static class Print implements Task { public void run() { System.out.print(1); } }
+        public static void main(String[] args) {
+            Task[] target = new Task[1];
+            Task[][] rows = {new Print[] {new Print()}, target};
+            System.arraycopy(rows[0], 0, rows[1], 0, 1);
+            target[0].run();
+        } }";
+    let classes = compile_class("Main", source);
+    assert_eq!(java(&classes, "Main", &[]).stdout, "1");
+    let program = load(&classes);
+    let graph = build(&program, "Main.main", Algorithm::Cpa);
+    assert_eq!(calls(&program, &graph, "Main.main", "run"), ["Main$Print.run"]);
+}
+
+#[test]
+fn a_class_may_be_comparable_by_way_of_a_missing_one() {
+    let mut program = load_alone(
+        "public class Main {
+            static abstract class Gone implements Comparable<Object> {}
+            static class Key extends Gone { public int compareTo(Object other) { return 0; } }
+            public static void main(String[] args) {
+                Object[] keys = {new Key()};
+                ((Comparable<?>) keys[0]).compareTo(null);
+            }
+        }",
+    );
+    program.remove_class(program.method_class(method(&program, "Main$Gone.<init>")));
+    let graph = build(&program, "Main.main", Algorithm::Cpa);
+    assert_eq!(calls(&program, &graph, "Main.main", "compareTo"), ["Main$Key.compareTo"]);
+}
+
+#[test]
+fn a_modelled_call_is_no_guess_though_its_site_has_a_gap() {
+    let source = "import java.lang.reflect.*;
+    public class Main implements InvocationHandler {
+        public interface Task { void run(); }
+        public Object invoke(Object proxy, Method method, Object[] args) { return null; }
+        static void root(Task given, boolean own) {
+            (own ? (Task) Proxy.newProxyInstance(null, new Class<?>[] {Task.class}, new Main()) : given).run();
+        } }";
+    let program = load(&compile_class("Main", source));
+    let (graph, handler) =
+        (build(&program, "Main.root", Algorithm::Cpa), method(&program, "Main.invoke"));
+    let site = graph.sites_reaching(method(&program, "Main.root"), handler).last().unwrap();
+    assert!(site.gaps().contains(&Gap::UnknownReceiver) && !site.only_guesses(handler));
+}

@@ -198,8 +198,8 @@ fn compiled_without(library: &[(&str, &str)], source: &str) -> PathBuf {
     quadra_testkit::compile_against(&[("App.java", source)], &[quadra_testkit::compile(library)])
 }
 
-#[test]
-fn what_a_framework_finds_by_annotations_is_reachable_from_main() {
+/// The application, compiled against a few frameworks' annotations.
+fn annotated(source: &str) -> PathBuf {
     let annotation = |name: &str| {
         let (package, name) = name.rsplit_once('.').unwrap();
         let source = format!(
@@ -209,25 +209,46 @@ fn what_a_framework_finds_by_annotations_is_reachable_from_main() {
         (format!("{name}.java"), source)
     };
     let library =
-        ["jakarta.ws.rs.Path", "jakarta.inject.Inject", "org.springframework.lang.Nullable"]
-            .map(annotation);
-    let classes = compiled_without(
-        &library.each_ref().map(|it| (&*it.0, &*it.1)),
-        "public class App { public static void main(String[] args) {} }
-        interface Store { void save(); }
-        class Disk implements Store { public void save() {} }
+        ["jakarta.ws.rs.Path", "jakarta.inject.Inject", "org.springframework.lang.Nullable"];
+    compiled_without(&library.map(annotation).each_ref().map(|it| (&*it.0, &*it.1)), source)
+}
+
+#[test]
+fn what_a_framework_finds_by_annotations_is_reachable_from_main() {
+    let classes = annotated(
+        "public class App { public static void main(String[] args) { new Job().go(); } }
+        interface Store { void save(); void load(); }
+        class Disk implements Store { public void save() {} public void load() {} }
+        class Job { @jakarta.inject.Inject static Store store; void go() { store.load(); } }
         class Orders {
             @jakarta.inject.Inject Store store;
             @jakarta.ws.rs.Path void post() { store.save(); }
             @org.springframework.lang.Nullable Object unused() { return null; }
-        }",
+        }
+        class Entity { public int getId() { return 0; } public void issue() {} }
+        @jakarta.ws.rs.Path class Item extends Entity {}",
     );
     let ran = ask(&classes, &["path", "Disk#save", "."]);
     assert!(ran.code == 0 && ran.stdout.starts_with("Orders.post()V@"), "{ran:?}");
-    assert!(ran.stderr.contains("by their annotations: 1"), "{ran:?}");
-    assert_eq!(ask(&classes, &["path", "Disk#save", ".", "--main", "App"]).code, 0);
+    assert!(ran.stderr.contains("by their annotations: 5"), "{ran:?}");
     assert_eq!(ask(&classes, &["path", "Disk#save", ".", "--entry", "App#main"]).code, 1);
-    assert_eq!(ask(&classes, &["path", "Orders#unused", "."]).code, 1);
+    let dead = quadra(&classes, &["unreachable", ".", "--main", "App", "--format", "json"]);
+    let expected = ["App.<init>()V", "Entity.issue()V", "Orders.unused()Ljava/lang/Object;"];
+    assert_eq!(parse(&dead.stdout)["methods"], json!(expected));
+}
+
+#[test]
+fn an_update_follows_an_annotation_that_comes_to_stand_for_injection() {
+    let source = "import java.lang.annotation.*;
+        /*meta*/ @Retention(RetentionPolicy.RUNTIME) @interface Wired {}
+        class Store { void save() {} }
+        public class App { @Wired Store store; void go() { store.save(); } }";
+    let [old, new] =
+        ["", "@jakarta.inject.Inject"].map(|it| annotated(&source.replace("/*meta*/", it)));
+    let args = ["--entry", "App#go", "--format", "edges"];
+    let updated = graph(&old, &[&args[..], &["--update", new.to_str().unwrap()]].concat());
+    assert!(updated.contains("Store.save") && !graph(&old, &args).contains("Store.save"));
+    assert_eq!(updated, graph(&new, &args));
 }
 
 #[test]

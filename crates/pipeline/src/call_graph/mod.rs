@@ -33,6 +33,12 @@ impl Default for GraphRequest {
     }
 }
 
+impl GraphRequest {
+    fn options(&self, roots: Vec<MethodId>) -> Options {
+        Options { roots, algorithm: self.algorithm, reflection: self.reflection }
+    }
+}
+
 /// A program and its call graph, which change together.
 ///
 /// ```
@@ -92,17 +98,14 @@ impl Project {
         request: GraphRequest,
         work: impl FnOnce(&Program, &[MethodId], bool) -> T + Send,
     ) -> Result<(Self, T), RootsError> {
-        let GraphRequest { roots, algorithm, reflection } = request;
-        let (choice, methods) = roots.find(&loaded)?;
-        let (program, is_library) =
-            (&loaded.program, roots.library || choice == RootChoice::Library);
-        let options = Options { roots: methods.clone(), algorithm, reflection };
+        let (choice, methods) = request.roots.find(&loaded)?;
+        let (program, is_library) = (&loaded.program, request.roots.offer_all(&choice));
         let (graph, result) = std::thread::scope(|scope| {
             let other = scope.spawn(|| work(program, &methods, is_library));
-            (CallGraph::build_with_progress(program, options, &|_| {}), other.join())
+            (CallGraph::build(program, request.options(methods.clone())), other.join())
         });
         let result = result.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        Ok((Self { loaded, graph, choice, roots, digests: None, edited: Vec::new() }, result))
+        Ok((Self::of_graph(loaded, graph, choice, request.roots), result))
     }
 
     fn with_roots(
@@ -111,9 +114,12 @@ impl Project {
         (choice, methods): (RootChoice, Vec<MethodId>),
         progress: &dyn Fn(usize),
     ) -> Self {
-        let GraphRequest { roots, algorithm, reflection } = request;
-        let options = Options { roots: methods, algorithm, reflection };
-        let graph = CallGraph::build_with_progress(&loaded.program, options, progress);
+        let graph =
+            CallGraph::build_with_progress(&loaded.program, request.options(methods), progress);
+        Self::of_graph(loaded, graph, choice, request.roots)
+    }
+
+    fn of_graph(loaded: Loaded, graph: CallGraph, choice: RootChoice, roots: Roots) -> Self {
         Self { loaded, graph, choice, roots, digests: None, edited: Vec::new() }
     }
 
@@ -124,7 +130,7 @@ impl Project {
 
     /// Whether the roots include all that a client could call.
     pub fn is_library(&self) -> bool {
-        self.roots.library || self.choice == RootChoice::Library
+        self.roots.offer_all(&self.choice)
     }
 
     /// The methods that a pattern names, sorted by name: the application's if it names any, else

@@ -76,19 +76,17 @@ impl Roots {
             roots = with_managed(program, roots);
         }
         for pattern in &self.entries {
-            let in_libraries = |error| {
-                pattern
-                    .find_in(program, &program.classes_of(quadra_ir::LoaderId::APP))
-                    .map_err(|_| error)
-            };
-            roots.extend(
-                pattern.find_in(program, &program.application_classes()).or_else(in_libraries)?,
-            );
+            roots.extend(pattern.find_on_class_path(program)?);
         }
         if self.library {
             roots.extend(library_roots(program));
         }
         Ok((RootChoice::Given, roots))
+    }
+
+    /// Whether they came to all that a client could call.
+    pub(super) fn offer_all(&self, choice: &RootChoice) -> bool {
+        self.library || *choice == RootChoice::Library
     }
 
     /// Requests that add up to this one, and can fail one by one.

@@ -9,10 +9,8 @@ use crate::ty::{Filter, Party, Ty};
 
 impl CallSite<'_, '_> {
     pub(super) fn copy_elements(&mut self, source: Value, target: Value) {
-        if source != target {
-            let (elements, target) = (self.code.out.elements(source), self.code.out.arrays(target));
-            self.code.out.store(target, Part::Element, elements);
-        }
+        let (elements, target) = (self.code.out.elements(source), self.code.out.arrays(target));
+        self.code.out.store(target, Part::Element, elements);
     }
 
     /// Gives an array whose class, or else whose component, is `class`.

@@ -145,7 +145,10 @@ impl<'a> CallSite<'_, 'a> {
         match model {
             AtCall::ArrayCopy => {
                 let (source, target) = (self.arg(0)?, self.arg(2)?);
-                self.copy_elements(source, target);
+                // Only one register is surely one array: one value may stand for two.
+                if self.args[0] != self.args[2] {
+                    self.copy_elements(source, target);
+                }
             }
             AtCall::CopyOf => {
                 let source = self.arg(0)?;
