@@ -230,9 +230,9 @@ fn what_a_framework_finds_by_annotations_is_reachable_from_main() {
     );
     let ran = ask(&classes, &["path", "Disk#save", "."]);
     assert!(ran.code == 0 && ran.stdout.starts_with("Orders.post()V@"), "{ran:?}");
-    assert!(ran.stderr.contains("by their annotations: 5"), "{ran:?}");
     assert_eq!(ask(&classes, &["path", "Disk#save", ".", "--entry", "App#main"]).code, 1);
     let dead = quadra(&classes, &["unreachable", ".", "--main", "App", "--format", "json"]);
+    assert!(dead.stderr.contains("by their annotations: 5"), "{dead:?}");
     let expected = ["App.<init>()V", "Entity.issue()V", "Orders.unused()Ljava/lang/Object;"];
     assert_eq!(parse(&dead.stdout)["methods"], json!(expected));
 }
