@@ -28,7 +28,7 @@ UPDATE items SET name = 'screw' WHERE id = 1;
 SELECT name, total, reversed(tax) FROM totals;
 ALTER TABLE items ALTER COLUMN name RENAME TO label;
 ANALYZE;
-SCRIPT NODATA NOPASSWORDS;
+SCRIPT NODATA NOPASSWORDS DROP;
 SELECT COUNT(*) FROM information_schema.information_schema_catalog_name;
 SELECT COUNT(*) FROM information_schema.check_constraints;
 SELECT COUNT(*) FROM information_schema.collations;
