@@ -26,7 +26,7 @@ impl Jdk {
         static INSTALLED: LazyLock<Jdk> = LazyLock::new(|| {
             let from_variable = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
             let home = from_variable.map(PathBuf::from).or_else(home_on_path);
-            Jdk::at(home.expect("no JDK found: install JDK 17 or later, or set JAVA_HOME"))
+            Jdk::at(home.expect("no JDK found: install JDK 25, or set JAVA_HOME"))
         });
         &INSTALLED
     }

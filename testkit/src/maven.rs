@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use crate::cache::entries;
 use crate::{Outcome, cached};
 
-const PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1";
+const PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0";
 
 /// One jar, without its dependencies.
 pub fn jar(coordinate: &str) -> Result<PathBuf> {

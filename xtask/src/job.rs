@@ -1,12 +1,12 @@
 //! One Java program, run in the same way under `java` and under `quadra run`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{array, env, fs};
 
 use anyhow::{Context, Result, ensure};
-use quadra_testkit::{Jdk, Outcome, Program, workspace};
+use quadra_testkit::{Jdk, Outcome, Program, cached, compile_class, workspace};
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
@@ -92,34 +92,12 @@ impl Job {
         Ok((run.measurement, counts))
     }
 
-    /// The names of the classes in the first jar of the class path.
-    pub(crate) fn own_classes(&self) -> Result<HashSet<String>> {
-        let mut jar = Jdk::installed().tool("jar");
-        let listing = Outcome::of_success(jar.arg("tf").arg(&self.class_path[0]))?.stdout;
-        let classes = listing.lines().filter_map(|entry| entry.strip_suffix(".class"));
-        Ok(classes.map(|class| class.replace('/', ".")).collect())
-    }
-
-    /// Those classes' methods that HotSpot runs, sorted.
+    /// The methods of its class path that `java` runs.
     pub(crate) fn executed_methods(&self) -> Result<Vec<String>> {
-        let options = [
-            "-Xint",
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:+LogTouchedMethods",
-            "-XX:+PrintTouchedMethodsAtExit",
-        ];
-        let output = self.java(Meter::ONCE, &options)?.measurement.outcome.stdout;
-        let classes = self.own_classes()?;
-        // `a/B.run:(I)V`
-        let own = |line: &str| {
-            let (name, descriptor) = line.rsplit_once(":(")?;
-            let name = name.replace('/', ".");
-            classes.contains(name.rsplit_once('.')?.0).then(|| format!("{name}({descriptor}"))
-        };
-        let mut methods: Vec<_> = output.lines().filter_map(own).collect();
-        ensure!(!methods.is_empty(), "this JVM lists no touched methods, as HotSpot 17 does");
-        methods.sort_unstable();
-        Ok(methods)
+        let list = NamedTempFile::new()?;
+        let agent = format!("-javaagent:{}={}", agent()?.display(), list.path().display());
+        self.java(Meter::ONCE, &[&agent])?.measurement.succeeded()?;
+        Ok(fs::read_to_string(list.path())?.lines().map(String::from).collect())
     }
 
     fn run(&self, meter: Meter, command: &mut Command) -> Result<Run> {
@@ -145,6 +123,19 @@ impl Run {
         }
         Ok(())
     }
+}
+
+/// The jar of the agent that lists the methods which run.
+fn agent() -> Result<PathBuf> {
+    let source = fs::read_to_string(workspace().join("benches/ExecutedMethods.java"))?;
+    let classes = compile_class("ExecutedMethods", &source);
+    let folder = cached("agent", &classes, |folder| {
+        fs::write(folder.join("manifest"), "Premain-Class: ExecutedMethods\n")?;
+        let mut jar = Jdk::installed().tool("jar");
+        jar.current_dir(folder).args(["cfm", "agent.jar", "manifest", "-C"]).arg(&classes).arg(".");
+        Outcome::of_success(&mut jar).map(drop)
+    })?;
+    Ok(folder.join("agent.jar"))
 }
 
 /// Describes the first line at which an output departs from `java`'s.

@@ -114,7 +114,7 @@ impl Launch {
     pub(crate) fn run(self) -> Result<()> {
         let start = Instant::now();
         let child = Command::new(&self.program).args(&self.args).spawn();
-        let mut child = child.with_context(|| format!("cannot start {:?}", self.program))?;
+        let child = child.with_context(|| format!("cannot start {:?}", self.program))?;
         let id = child.id().to_string();
         thread::spawn(move || {
             thread::sleep(Duration::from_secs(self.limit));

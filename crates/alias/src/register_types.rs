@@ -20,7 +20,7 @@ pub enum RefType {
     Unknown,
 }
 
-pub(crate) type RefTypes = SmallVec<[RefType; 2]>;
+pub(crate) type RefTypes = SmallVec<RefType, 2>;
 
 impl RefType {
     /// What `ty` means in the declarations of `context`, unless it is primitive.
@@ -77,7 +77,7 @@ impl RegisterTypes {
         };
         let mut news = parameter_types(program, body);
         // From a register to those that get its value, or (`true`) one of its elements.
-        let mut flows = FxHashMap::<Reg, SmallVec<[(Reg, bool); 2]>>::default();
+        let mut flows = FxHashMap::<Reg, SmallVec<(Reg, bool), 2>>::default();
         for quad in body.quads() {
             let Some(result) = body[quad].result.filter(|&it| body.kind(it) == Kind::Ref) else {
                 continue;

@@ -10,7 +10,7 @@ const FEW: usize = 2;
 
 const SMALL_APPLICATION: usize = 100;
 
-pub(crate) type FewClasses = SmallVec<[ClassId; FEW]>;
+pub(crate) type FewClasses = SmallVec<ClassId, FEW>;
 
 impl Context<'_> {
     /// Whether the method belongs to an application of few classes, on which passes may spend more.

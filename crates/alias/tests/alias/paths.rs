@@ -114,10 +114,35 @@ fn a_missing_class_is_unknown() {
     assert_eq!(aliased_under(&program, "arrays"), "1234");
 }
 
+/// Fields and elements of all sorts of types, two of each, and some below a missing class.
+fn contents_of_each_shape() -> Program {
+    let library = "class Gone {} interface Lost {}";
+    let mut source = String::from(
+        "interface Top {} interface Mid extends Top {} interface Apart {}
+        interface Torn extends Lost {} interface Rent extends Lost, Top {}
+        class Open implements Mid {} class Below extends Open {} class Other {}
+        final class Shut extends Below {} final class Alone {}
+        class Orphan extends Gone {} class Waif extends Orphan implements Apart {}
+        final class Stray extends Gone {} final class Castaway implements Torn {}
+        class Main {",
+    );
+    let types = "Top Mid Apart Torn Rent Open Below Other Shut Alone Orphan Waif Stray Castaway \
+        Gone Object Cloneable String Top[] Shut[] Orphan[] Object[] int[] int byte boolean";
+    for (number, ty) in types.split_whitespace().enumerate() {
+        source += &format!(
+            "{ty} f{number}; void m{number}({ty}[] a) {{ a[0] = f{number}; f{number} = a[1]; }}"
+        );
+    }
+    source += "Object either(Mid[] a, Alone[] b) { return (a == null ? b : a)[0]; } }";
+    let library = quadra_testkit::compile_class("Gone", library);
+    open(quadra_testkit::compile_against(&[("Main.java", &source)], &[library]))
+}
+
 #[test]
 fn pairs_are_counted_as_by_comparing_every_two() {
-    for name in ["Aliasing", "Json", "RedBlackTree"] {
-        let program = open(quadra_testkit::program(name).classes());
+    let samples = ["Aliasing", "Json", "RedBlackTree"]
+        .map(|name| (name, open(quadra_testkit::program(name).classes())));
+    for (name, program) in samples.into_iter().chain([("each shape", contents_of_each_shape())]) {
         for aliasing in Analysis::ALL.map(|analysis| Aliasing::new(&program, analysis)) {
             let paths: Vec<_> = methods(&program)
                 .flat_map(|it| paths_of(&aliasing, program.body(it).unwrap()))

@@ -136,7 +136,7 @@ impl Gap {
 /// The distinct callees at each offset.
 fn by_offset(sites: &[CallSite]) -> impl Iterator<Item = (u32, std::borrow::Cow<'_, [MethodId]>)> {
     sites.chunk_by(|a, b| a.offset == b.offset).map(|sites| {
-        let lists: SmallVec<[_; 2]> =
+        let lists: SmallVec<_, 2> =
             sites.iter().flat_map(CallSite::lists).filter(|it| !it.is_empty()).collect();
         let callees = match lists[..] {
             [only] => only.into(),

@@ -1,7 +1,7 @@
 //! The rule for calls: each tuple in the product of the arguments' sets selects a template.
 
 use cranelift_entity::packed_option::PackedOption;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::dispatch::Selection;
 use super::network::{Carrier, Watcher};
@@ -16,13 +16,13 @@ use crate::summary::{Call, Callee, Param, Split, Value};
 pub(super) struct CallRule {
     pub(super) owner: TemplateId,
     pub(super) target: Target,
-    pub(super) args: SmallVec<[NodeId; 4]>,
+    pub(super) args: SmallVec<NodeId, 4>,
     result: PackedOption<NodeId>,
     thrown: PackedOption<NodeId>,
     /// A bit for each argument that some target splits.
     pub(super) watched: u32,
     /// Sorted by callee.
-    pub(super) links: SmallVec<[Link; 1]>,
+    pub(super) links: SmallVec<Link, 1>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,13 +40,13 @@ pub(super) struct Link {
     pub(super) reason: PackedOption<TypeId>,
     /// The edges that take a wide receiver to `this` and, if that is returned, to the result.
     pub(super) receiver_edges: [PackedOption<EdgeId>; 2],
-    pub(super) edges: SmallVec<[EdgeId; 4]>,
+    pub(super) edges: SmallVec<EdgeId, 4>,
 }
 
 /// One argument's position, and its new types.
 type NewArgument<'a> = (usize, &'a [Word]);
 
-type Choices = SmallVec<[Option<TypeId>; 4]>;
+type Choices = SmallVec<Option<TypeId>, 4>;
 
 impl Solver {
     pub(super) fn add_call(&mut self, cx: Context, owner: TemplateId, call: &Call) -> CallId {
@@ -131,7 +131,7 @@ impl Solver {
             return self.link(cx, id, routine, Tuple::new(), receivers);
         }
         let mut wide_receivers = receivers;
-        let mut choices: SmallVec<[Choices; 4]> = SmallVec::new();
+        let mut choices: SmallVec<Choices, 4> = SmallVec::new();
         for position in 0..state.params.len().min(self.calls[id].args.len()) {
             let news = argument.filter(|it| it.0 == position).map(|it| it.1);
             let given = receivers.filter(|_| position == 0);
@@ -185,12 +185,11 @@ impl Solver {
             (self.calls[id].args[position], self.routines.all[routine].params[position].1);
         if let Some(ty) = self.network.constant(node) {
             let fits = !self.types.pass(filter, Word::of(ty)).is_empty();
-            return smallvec![
-                Some(ty).filter(|_| fits && split.keeps(self.types.standing(ty).rank, true))
-            ];
+            let is_split = fits && split.keeps(self.types.standing(ty).rank, true);
+            return SmallVec::from([is_split.then_some(ty)]);
         }
         if !split.sets {
-            return smallvec![None];
+            return SmallVec::from([None]);
         }
         if !is_receiver && self.calls[id].watched & 1 << position == 0 {
             self.calls[id].watched |= 1 << position;

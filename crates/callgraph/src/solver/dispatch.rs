@@ -23,17 +23,17 @@ struct Table {
     selector: Selector,
     receivers: FilterId,
     /// Sorted by index.
-    rows: SmallVec<[Row; 1]>,
+    rows: SmallVec<Row, 1>,
 }
 
 struct Row {
     /// The types that have been looked up.
     known: Word,
-    targets: SmallVec<[(RoutineId, u64); 1]>,
+    targets: SmallVec<(RoutineId, u64), 1>,
 }
 
 /// Each target with the receivers that select it.
-pub(super) type Selection = SmallVec<[(RoutineId, Word); 8]>;
+pub(super) type Selection = SmallVec<(RoutineId, Word), 8>;
 
 impl Dispatcher {
     pub(super) fn id(&mut self, world: World, types: &mut Types, selector: Selector) -> SelectorId {
@@ -69,8 +69,7 @@ impl Dispatcher {
         let row = &mut rows[at];
         let new = word.and(!row.known.bits);
         let likely = if let Selector::Virtual(_) = selector { types.doubtful(new) } else { new };
-        let name =
-            Some(*selector).filter(|_| !likely.is_empty()).and_then(|it| it.member_name(world));
+        let name = if likely.is_empty() { None } else { selector.member_name(world) };
         let alike = name.map_or(new.and(0), |it| self.members.lacking(world, types, likely, it));
         for group in new.and(!alike.bits).types().map(Word::of).chain([alike]) {
             let Some(ty) = group.types().next() else { continue };

@@ -50,7 +50,7 @@ macro_rules! ids {
 ids!(TypeId FilterId NodeId EdgeId SelectorId RoutineId TemplateId CallId AccessId);
 
 /// The class of each parameter of a template, `None` where it is wide. Empty if all are.
-type Tuple = SmallVec<[Option<TypeId>; 2]>;
+type Tuple = SmallVec<Option<TypeId>, 2>;
 
 /// What the solver reads from outside.
 #[derive(Clone, Copy)]
@@ -93,12 +93,12 @@ struct RoutineState {
     routine: Routine,
     summary: Option<Arc<Summary>>,
     /// The summary's shape, with each parameter's filter, where a call finds it without a detour.
-    params: SmallVec<[(Param, FilterId); 2]>,
+    params: SmallVec<(Param, FilterId), 2>,
     returns: bool,
     throws: bool,
     /// Whether some parameter may be split.
     splits: bool,
-    templates: SmallVec<[TemplateId; 2]>,
+    templates: SmallVec<TemplateId, 2>,
     /// The template whose parameters are all wide.
     wide: Option<TemplateId>,
 }
@@ -112,7 +112,7 @@ struct Template {
     nodes: Vec<PackedOption<NodeId>>,
     /// One for each step of the summary.
     handles: Vec<Handle>,
-    callers: SmallVec<[CallId; 2]>,
+    callers: SmallVec<CallId, 2>,
     /// The caller that made it reachable.
     reason: Option<CallId>,
     is_live: bool,
@@ -133,7 +133,7 @@ struct Journal {
 }
 
 /// A template apart from any solver: its method, and its parameters' classes.
-pub(crate) type TemplateKey = (MethodId, SmallVec<[Option<Ty>; 2]>);
+pub(crate) type TemplateKey = (MethodId, SmallVec<Option<Ty>, 2>);
 
 impl Template {
     /// The class of a value that is a parameter and not wide.

@@ -182,7 +182,7 @@ impl Solver {
             let Some((lost, watchers)) = self.network.propagate_loss() else { return Some(()) };
             for watcher in watchers {
                 match watcher {
-                    Watcher::Access(rule) => self.accesses[rule].edges.retain(|&mut (ty, edge)| {
+                    Watcher::Access(rule) => self.accesses[rule].edges.retain(|&(ty, edge)| {
                         let stays = !contains(&lost, ty);
                         if !stays {
                             self.network.disconnect(edge);

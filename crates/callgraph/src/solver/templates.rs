@@ -31,7 +31,7 @@ pub(super) struct AccessRule {
     value: NodeId,
     is_store: bool,
     bases: FilterId,
-    pub(super) edges: SmallVec<[(TypeId, EdgeId); 2]>,
+    pub(super) edges: SmallVec<(TypeId, EdgeId), 2>,
 }
 
 impl Solver {

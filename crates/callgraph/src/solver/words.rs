@@ -12,7 +12,7 @@ pub(super) struct Word {
 }
 
 /// No word is empty, and their indices ascend.
-pub(super) type Words = SmallVec<[Word; 4]>;
+pub(super) type Words = SmallVec<Word, 4>;
 
 impl Word {
     pub(super) fn of(ty: TypeId) -> Self {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use quadra_dataflow::{Analysis, Direction, FixedBitSet, bits, solve};
 use quadra_ir::{Body, Const, EntityRef, Kind, Op, Operand, QuadId, Reg};
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Definition {
@@ -16,7 +16,7 @@ pub(crate) enum Definition {
     Constant(Const),
 }
 
-type List = SmallVec<[Definition; 2]>;
+type List = SmallVec<Definition, 2>;
 
 pub(super) struct Definitions<'b> {
     body: &'b Body,
@@ -79,7 +79,7 @@ impl<'b> Definitions<'b> {
     fn directly_at(&self, quad: QuadId, operand: Operand) -> List {
         let reg = match operand {
             Operand::Reg(reg) => reg,
-            Operand::Const(value) => return smallvec![Definition::Constant(value)],
+            Operand::Const(value) => return SmallVec::from([Definition::Constant(value)]),
         };
         match &self.all[self.range(reg)] {
             few @ ([] | [_]) => few.into(),

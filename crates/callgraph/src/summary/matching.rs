@@ -51,7 +51,7 @@ fn pair<T: Hash + Eq>(
 ) {
     let mut is_taken = vec![false; old.len()];
     partners.iter().flatten().for_each(|&index| is_taken[index] = true);
-    let mut free: FxHashMap<T, smallvec::SmallVec<[usize; 2]>> = FxHashMap::default();
+    let mut free: FxHashMap<T, smallvec::SmallVec<usize, 2>> = FxHashMap::default();
     for (index, item) in old.enumerate().rev().filter(|&(index, _)| !is_taken[index]) {
         free.entry(item).or_default().push(index);
     }

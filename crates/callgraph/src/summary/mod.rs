@@ -78,7 +78,7 @@ pub(crate) struct Summary {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Shape {
     /// The reference parameters, any receiver first.
-    pub(crate) params: SmallVec<[Param; 3]>,
+    pub(crate) params: SmallVec<Param, 3>,
     pub(crate) returns: bool,
     /// Its templates have exceptions of their own, as only an application's that is not large do.
     pub(crate) is_precise: bool,
@@ -177,7 +177,7 @@ pub(crate) enum Part {
 pub(crate) struct Call {
     pub(crate) callee: Callee,
     /// The reference arguments, any receiver first.
-    pub(crate) args: SmallVec<[Value; 4]>,
+    pub(crate) args: SmallVec<Value, 4>,
     pub(crate) result: Option<Value>,
     pub(crate) thrown: Value,
     /// Whether this is the call that the site's instruction names, not one that it brings about.

@@ -1,6 +1,6 @@
 //! The page of `run --report`.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 use quadra_interp::Counts;
 use quadra_ir::text::{Printer, printable};
 use quadra_ir::{BlockId, MethodId, Program, QuadId};
@@ -31,7 +31,7 @@ impl ReportPage<'_> {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width";
                     title { (title) }
-                    style { (PreEscaped(include_str!("report.css"))) }
+                    style { (Html::from_already_escaped_const(include_str!("report.css"))) }
                 }
                 body {
                     h1 { (title) }
@@ -52,7 +52,7 @@ impl ReportPage<'_> {
         page.into_string() + "\n"
     }
 
-    fn totals(&self) -> Markup {
+    fn totals(&self) -> Html {
         let figures = |it: Counts| {
             [it.quads, it.null_checks, it.application_quads, it.application_null_checks]
         };
@@ -68,7 +68,7 @@ impl ReportPage<'_> {
         }
     }
 
-    fn overview(&self, methods: &[&str]) -> Markup {
+    fn overview(&self, methods: &[&str]) -> Html {
         let most = methods.iter().map(|&it| self.before.quads_from(it)).max().unwrap_or(0);
         let width = |part, whole| format!("width: {:.1}%", percent(part, whole).min(100.0));
         html! {
@@ -86,7 +86,7 @@ impl ReportPage<'_> {
         }
     }
 
-    fn method(&self, index: usize, method: &str) -> Markup {
+    fn method(&self, index: usize, method: &str) -> Html {
         html! {
             h3 id={ "m" (index) } { (method) }
             div.sides {
@@ -98,7 +98,7 @@ impl ReportPage<'_> {
 }
 
 /// `later` is the run by which to mark the checks.
-fn side(heading: &str, method: &str, run: &Execution, later: Option<&Execution>) -> Markup {
+fn side(heading: &str, method: &str, run: &Execution, later: Option<&Execution>) -> Html {
     let Some(code) = run.code(method) else {
         return html! { div { h4 { (heading) ": 0" } p.note { "None of its quads is left to run." } } };
     };
@@ -161,7 +161,7 @@ fn short_name(program: &Program, method: MethodId) -> String {
     printable(&[simple, program.method_name(method)].join(".")).into()
 }
 
-fn change(before: u64, after: u64) -> Markup {
+fn change(before: u64, after: u64) -> Html {
     html! {
         td { (grouped(before)) }
         td { (grouped(after)) }

@@ -107,7 +107,7 @@ impl Analysis for Constants {
 
     fn edge(&self, values: &mut ConstantValues, body: &Body, edge: Edge) {
         let copies = phi_copies(body, edge).map(|(_, result, input)| (result, values.get(input)));
-        for (result, value) in copies.collect::<SmallVec<[_; 4]>>() {
+        for (result, value) in copies.collect::<SmallVec<_, 4>>() {
             values.set(result, value);
         }
     }

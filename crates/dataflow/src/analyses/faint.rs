@@ -58,7 +58,7 @@ impl Analysis for Faint {
 
     fn edge(&self, faint: &mut FixedBitSet, body: &Body, edge: Edge) {
         let needed = phi_copies(body, edge).filter(|(_, result, _)| !faint.put(result.index()));
-        let inputs: SmallVec<[_; 8]> = needed.filter_map(|(.., input)| input.reg()).collect();
+        let inputs: SmallVec<_, 8> = needed.filter_map(|(.., input)| input.reg()).collect();
         inputs.iter().for_each(|reg| faint.remove(reg.index()));
     }
 }

@@ -41,8 +41,7 @@ fn ways_out(body: &Body, block: BlockId) -> Vec<Option<BlockId>> {
     let ahead = |from| search([from], |it| cfg.successors(it).to_vec());
     let is_endless = ahead(block).into_iter().all(|it| !leaves(it) && ahead(it).contains(&block));
     let first = ahead(block).into_iter().min_by_key(|&it| cfg.rank(it)).filter(|_| is_endless);
-    let onward =
-        cfg.successors(block).iter().map(|&next| Some(next).filter(|_| Some(next) != first));
+    let onward = cfg.successors(block).iter().map(|&next| (Some(next) != first).then_some(next));
     onward.chain(leaves(block).then_some(None)).collect()
 }
 

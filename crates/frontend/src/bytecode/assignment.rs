@@ -1,6 +1,6 @@
 //! Checks that on every path a local slot holds a value of the kind that is read from it.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::cells::{Cells, Use};
 use super::flow::{Flow, Node};
@@ -23,10 +23,10 @@ pub(super) fn check_assignment(
     budget.charge(flow.node_count() * width / 4)?;
     let mut states = States {
         width,
-        words: smallvec![u64::MAX; flow.node_count() * width],
-        is_stale: smallvec![false; flow.node_count()],
+        words: std::iter::repeat_n(u64::MAX, flow.node_count() * width).collect(),
+        is_stale: std::iter::repeat_n(false, flow.node_count()).collect(),
     };
-    let mut assigned: SmallVec<[u64; 2]> = smallvec![0; width];
+    let mut assigned: SmallVec<u64, 2> = std::iter::repeat_n(0, width).collect();
     let assigned = &mut assigned[..];
     (0..cells.parameters).for_each(|cell| assigned[cell / 64] |= 1 << (cell % 64));
     states.meet(0, assigned);
@@ -83,8 +83,8 @@ fn run_block(
 /// no allocation.
 struct States {
     width: usize,
-    words: SmallVec<[u64; 32]>,
-    is_stale: SmallVec<[bool; 32]>,
+    words: SmallVec<u64, 32>,
+    is_stale: SmallVec<bool, 32>,
 }
 
 impl States {

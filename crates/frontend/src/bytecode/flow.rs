@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::handlers::{Catch, HandlerLists, isolate_handlers};
 use super::instruction::{Bytecode, Position};
@@ -134,8 +134,9 @@ impl Flow {
             Open,
             Done,
         }
-        let mut visits: SmallVec<[Visit; 64]> = smallvec![Visit::NotYet; self.node_count()];
-        let mut path: SmallVec<[(Node, u32); 32]> = smallvec![(0, 0)];
+        let mut visits: SmallVec<Visit, 64> =
+            std::iter::repeat_n(Visit::NotYet, self.node_count()).collect();
+        let mut path: SmallVec<(Node, u32), 32> = SmallVec::from([(0, 0)]);
         visits[0] = Visit::Open;
         self.order.clear();
         while let Some((node, edge)) = path.last_mut() {

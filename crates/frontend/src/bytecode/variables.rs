@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use petgraph::unionfind::UnionFind;
 use quadra_ir::Kind;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::assignment::check_assignment;
 use super::cells::{Cells, Use};
@@ -91,7 +91,8 @@ impl Variables {
         }
         let mut accesses = std::mem::take(&mut self.accesses);
         find_accesses(&mut accesses, table, rows, code, flow, cells);
-        let mut is_mixed: SmallVec<[bool; 16]> = smallvec![false; cells.all.len()];
+        let mut is_mixed: SmallVec<bool, 16> =
+            std::iter::repeat_n(false, cells.all.len()).collect();
         for &Access { cell, row, .. } in &accesses {
             is_mixed[cell as usize] |= row != Some(rows[cell as usize].start as u32);
         }
@@ -111,18 +112,20 @@ impl Variables {
     /// Each group with a name becomes a variable, and all the others together one more. The first
     /// keeps the cell's id, so that a parameter does.
     fn add_groups(&mut self, accesses: &[Access], mut groups: UnionFind<u32>) {
-        let mut named: SmallVec<[(u32, u32); 16]> =
+        let mut named: SmallVec<(u32, u32), 16> =
             accesses.iter().zip(0..).filter_map(|(it, index)| Some((it.row?, index))).collect();
         named.sort_unstable();
         named
             .windows(2)
             .filter(|pair| pair[0].0 == pair[1].0)
             .for_each(|pair| _ = groups.union(pair[0].1, pair[1].1));
-        let mut names: SmallVec<[Option<u16>; 16]> = smallvec![None; accesses.len()];
+        let mut names: SmallVec<Option<u16>, 16> =
+            std::iter::repeat_n(None, accesses.len()).collect();
         for &(row, index) in &named {
             names[groups.find_mut(index) as usize].get_or_insert(self.table[row as usize].name);
         }
-        let mut ids: SmallVec<[Option<VariableId>; 16]> = smallvec![None; accesses.len() + 1];
+        let mut ids: SmallVec<Option<VariableId>, 16> =
+            std::iter::repeat_n(None, accesses.len() + 1).collect();
         for (access, index) in accesses.iter().zip(0..) {
             let group = groups.find_mut(index) as usize;
             let name = names[group];

@@ -67,7 +67,7 @@ impl<'a> Webs<'a> {
         let before = |block: Node| {
             accesses.partition_point(|it| it.position.is_none() || it.block < block) as u32
         };
-        let mut pending: SmallVec<[(Node, u32); 16]> = SmallVec::new();
+        let mut pending: SmallVec<(Node, u32), 16> = SmallVec::new();
         for (access, read) in accesses.iter().zip(0u32..).filter(|(access, _)| access.is_read) {
             match read.checked_sub(1).map(|previous| accesses[previous as usize]) {
                 Some(Access { block, position: Some(_), .. }) if block == access.block => {

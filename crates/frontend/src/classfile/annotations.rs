@@ -1,7 +1,7 @@
 //! The names of run-time visible annotations (JVMS 4.7.16).
 
 use quadra_ir::{Program, Symbol};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::layout::Attributes;
 use super::{ClassFile, Reader};
@@ -29,7 +29,7 @@ pub(super) fn annotation_classes(
 /// Steps over one annotation's named values. They nest to any depth, so this keeps a stack of its
 /// own.
 fn skip_elements(reader: &mut Reader<'_>) -> Parsed<()> {
-    let mut open_lists: SmallVec<[(u16, bool); 4]> = smallvec![(reader.u16()?, true)];
+    let mut open_lists: SmallVec<(u16, bool), 4> = SmallVec::from([(reader.u16()?, true)]);
     while let Some((remaining, is_named)) = open_lists.pop() {
         if remaining == 0 {
             continue;

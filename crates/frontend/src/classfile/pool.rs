@@ -170,9 +170,9 @@ pub(super) fn unexpected(index: u16, tag: Tag) -> Malformed {
 
 /// Decodes modified UTF-8 (JVMS 4.4.7) to UTF-16, which can hold the unpaired surrogates that a
 /// `str` cannot.
-pub(super) fn code_units(mut raw: &[u8]) -> Parsed<SmallVec<[u16; 64]>> {
+pub(super) fn code_units(mut raw: &[u8]) -> Parsed<SmallVec<u16, 64>> {
     if raw.is_ascii() {
-        let mut units = SmallVec::from_elem(0, raw.len());
+        let mut units: SmallVec<_, _> = std::iter::repeat_n(0, raw.len()).collect();
         units.iter_mut().zip(raw).for_each(|(unit, &byte)| *unit = byte.into());
         return Ok(units);
     }

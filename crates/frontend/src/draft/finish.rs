@@ -51,7 +51,7 @@ impl Draft<'_> {
     /// run if no quad in its range can throw.
     fn mark_reached(&mut self, handler_lists: &[Vec<Handler>]) {
         let mut is_list_reached = vec![false; handler_lists.len()];
-        let mut pending: SmallVec<[Label; 32]> = SmallVec::new();
+        let mut pending: SmallVec<Label, 32> = SmallVec::new();
         pending.push(self.entry());
         while let Some(label) = pending.pop() {
             let piece = &mut self.pieces[label];
@@ -196,10 +196,10 @@ impl Outline {
 
 /// `SmallVec` collects several times slower than this.
 #[inline]
-fn quad_ids(range: Range<usize>) -> SmallVec<[QuadId; 4]> {
+fn quad_ids(range: Range<usize>) -> SmallVec<QuadId, 4> {
     let first_four = std::array::from_fn(|index| QuadId::new(range.start + index));
     match range.len() {
-        length @ ..=4 => SmallVec::from_buf_and_len(first_four, length),
-        _ => SmallVec::from_vec(range.map(QuadId::new).collect()),
+        length @ ..=4 => SmallVec::inline_with_length(first_four, length),
+        _ => range.map(QuadId::new).collect(),
     }
 }

@@ -169,12 +169,12 @@ impl Lifter<'_> {
     /// Makes the values of one edge arrive in the operands that `block` expects.
     fn transfer(&mut self, arrival: &Arrival, block: Node, expected: &[Operand]) -> Parsed<()> {
         let kinds = |stack: &[Operand]| {
-            stack.iter().map(|&value| self.draft.kind(value)).collect::<SmallVec<[_; 16]>>()
+            stack.iter().map(|&value| self.draft.kind(value)).collect::<SmallVec<_, 16>>()
         };
         if kinds(&arrival.stack) != kinds(expected) {
             return Err(mismatch());
         }
-        let mut moves: SmallVec<[(Reg, Operand); 2]> = SmallVec::new();
+        let mut moves: SmallVec<(Reg, Operand), 2> = SmallVec::new();
         for (&value, &target) in
             arrival.stack.iter().zip(expected).filter(|(value, target)| value != target)
         {

@@ -104,9 +104,9 @@ impl Subject<'_> {
     }
 
     /// The kinds of the parameters, any receiver first.
-    fn parameters(&self) -> Parsed<SmallVec<[Kind; 16]>> {
+    fn parameters(&self) -> Parsed<SmallVec<Kind, 16>> {
         let receiver = self.has_receiver().then_some(Kind::Ref);
-        let kinds: SmallVec<_> = receiver
+        let kinds: SmallVec<_, _> = receiver
             .into_iter()
             .chain(self.prototype().params.iter().map(|ty| ty.kind()))
             .collect();

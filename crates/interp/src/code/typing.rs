@@ -8,10 +8,10 @@ use quadra_ir::{
     BlockId, Body, ClassId, Const, EdgeKind, Element, Kind, Loadable, MethodType, Op, Operand,
     Program, QuadId, Reg, SecondaryMap, Symbol, Type,
 };
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// Empty for null.
-type Names = SmallVec<[Symbol; 2]>;
+type Names = SmallVec<Symbol, 2>;
 
 /// The types of the exception in flight, and then of each register that is assigned more than once.
 type State = Vec<Names>;
@@ -91,7 +91,7 @@ impl<'t> Typing<'t> {
                     let class = handler.class.map_or(self.program.well_known().throwable, |it| {
                         self.program.class_ref_name(it)
                     });
-                    let caught = std::mem::replace(&mut state[CAUGHT], smallvec![class]);
+                    let caught = std::mem::replace(&mut state[CAUGHT], SmallVec::from([class]));
                     changed |= self.flow(&state, block, handler.target);
                     state[CAUGHT] = caught;
                 }
@@ -136,7 +136,7 @@ impl<'t> Typing<'t> {
         match operand {
             Operand::Reg(reg) if self.indices[reg] == 0 => self.fixed[reg].clone(),
             Operand::Reg(reg) => state[self.indices[reg]].clone(),
-            Operand::Const(Const::String(_)) => smallvec![self.program.well_known().string],
+            Operand::Const(Const::String(_)) => SmallVec::from([self.program.well_known().string]),
             Operand::Const(_) => Names::new(),
         }
     }

@@ -41,7 +41,7 @@ impl Body {
     pub fn retain_quads(&mut self, mut keep: impl FnMut(QuadId, &Quad) -> bool) -> bool {
         let (mut removed, mut had_edges) = (false, false);
         for &block in &self.layout {
-            self.blocks[block].quads.retain(|&mut id| {
+            self.blocks[block].quads.retain(|&id| {
                 let is_kept = keep(id, &self.quads[id]);
                 removed |= !is_kept;
                 had_edges |= !is_kept && self.quads[id].ends_block();

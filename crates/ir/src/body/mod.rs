@@ -46,7 +46,7 @@ pub enum Form {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Block {
     /// The quads, in order. There may be none.
-    pub quads: SmallVec<[QuadId; 4]>,
+    pub quads: SmallVec<QuadId, 4>,
     /// Where control falls after the last quad; `None` after a goto, switch, return or throw.
     pub next: Option<BlockId>,
 }

@@ -87,7 +87,7 @@ impl Program {
 
     /// Interns a string constant.
     pub fn string(&self, text: &str) -> StringId {
-        self.string_from_units(&text.encode_utf16().collect::<SmallVec<[u16; 64]>>())
+        self.string_from_units(&text.encode_utf16().collect::<SmallVec<u16, 64>>())
     }
 
     /// Interns a string constant that may hold unpaired surrogates.
@@ -136,7 +136,7 @@ impl Program {
             return Some(known);
         }
         let mut rest = descriptor.strip_prefix('(')?;
-        let mut params: SmallVec<[Type; 16]> = SmallVec::new();
+        let mut params: SmallVec<Type, 16> = SmallVec::new();
         while !rest.starts_with(')') {
             let (param, after) = self.split_type(rest)?;
             params.push(param);

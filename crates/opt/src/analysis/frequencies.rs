@@ -108,7 +108,7 @@ impl Frequencies {
             (_, next) if next == Some(to) => 1.0,
             _ => THROWS,
         };
-        let chances: smallvec::SmallVec<[_; 4]> =
+        let chances: smallvec::SmallVec<_, 4> =
             successors.iter().map(|&to| (to, weight(to))).collect();
         self.chances.extend(chances);
         let ends_in_throw = match last {

@@ -171,7 +171,7 @@ impl Analysis for NonNull {
             let input = inputs.iter().find(|input| input.0 == edge.from)?.1;
             Some((bit, self.holds(fact, body, input)))
         });
-        for (bit, holds) in merged.collect::<SmallVec<[_; 8]>>() {
+        for (bit, holds) in merged.collect::<SmallVec<_, 8>>() {
             fact.set(bit as usize, holds);
         }
     }

@@ -3,7 +3,7 @@
 use quadra_ir::{
     Adjacency, Body, ClassId, ClassRef, Const, Loadable, LoaderId, Op, Operand, QuadId, Reg, Type,
 };
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Definitions, Point, Points, Scope};
 use crate::Context;
@@ -20,7 +20,7 @@ pub struct Bound {
     pub is_exact: bool,
 }
 
-type Bounds = SmallVec<[Bound; 2]>;
+type Bounds = SmallVec<Bound, 2>;
 
 /// The classes of the references of a body in SSA form.
 ///
@@ -37,7 +37,7 @@ pub struct Types<'a> {
 
 struct Search {
     fuel: u32,
-    phis: SmallVec<[Reg; 4]>,
+    phis: SmallVec<Reg, 4>,
 }
 
 impl<'a> Types<'a> {
@@ -70,7 +70,7 @@ impl<'a> Types<'a> {
     }
 
     /// All that is known of `value` at `point`; `None` if it is null.
-    pub fn bounds(&self, value: Operand, point: Point) -> Option<SmallVec<[Bound; 2]>> {
+    pub fn bounds(&self, value: Operand, point: Point) -> Option<SmallVec<Bound, 2>> {
         self.search(value, point, &mut Search { fuel: FUEL, phis: SmallVec::new() })
     }
 
@@ -167,7 +167,7 @@ impl<'a> Types<'a> {
             Op::GetField { .. } | Op::GetStatic { .. }
                 if let Some(class) = self.cx.facts_of_load(body, quad).class =>
             {
-                smallvec![Bound { class, is_exact: true }]
+                SmallVec::from([Bound { class, is_exact: true }])
             }
             Op::GetField { field, .. } | Op::GetStatic { field } => {
                 let name = program.field_ref_name(*field);
@@ -240,7 +240,7 @@ impl<'a> Types<'a> {
 
     fn declared(&self, loader: LoaderId, ty: Type) -> Bounds {
         match ty.class_name().and_then(|name| self.cx.trusted_class(loader, name)) {
-            Some(class) => smallvec![Bound { class, is_exact: false }],
+            Some(class) => SmallVec::from([Bound { class, is_exact: false }]),
             None => Bounds::new(),
         }
     }

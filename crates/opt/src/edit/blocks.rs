@@ -60,7 +60,7 @@ impl Duplicate {
         let mut copies: Vec<_> = blocks.iter().map(|&block| (block, body.add_block())).collect();
         copies.sort_unstable();
         let duplicate = Self { copies };
-        let mut successors = SmallVec::<[BlockId; 8]>::new();
+        let mut successors = SmallVec::<BlockId, 8>::new();
         for &block in blocks {
             let copy = duplicate.of(block);
             for position in 0..body[block].quads.len() {

@@ -142,7 +142,7 @@ fn adopt_inputs(body: &mut Body, block: BlockId, old: BlockId, new: BlockId) -> 
     is_possible
 }
 
-fn successors(body: &Body, block: BlockId) -> SmallVec<[BlockId; 4]> {
+fn successors(body: &Body, block: BlockId) -> SmallVec<BlockId, 4> {
     let mut successors = SmallVec::new();
     body.for_each_edge(block, |edge| successors.push(edge.to));
     successors.sort_unstable();

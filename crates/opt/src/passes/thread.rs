@@ -2,7 +2,7 @@
 //! copy of the quads between, without the test. No path gains a quad, and no loop gains an entry.
 
 use quadra_ir::{BlockId, Body, Cond, Const, Kind, Op, Operand, QuadId};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::growth::Budget;
 use crate::Context;
@@ -16,12 +16,12 @@ const LONGEST_PATH: usize = 3;
 const MOST_SOURCES: usize = 64;
 
 /// Blocks that fall into one another, from the one with the test back to the earliest.
-type Path = SmallVec<[BlockId; LONGEST_PATH]>;
+type Path = SmallVec<BlockId, LONGEST_PATH>;
 
 /// The sources for which the test at the end of `path` has one outcome.
 struct Thread {
     path: Path,
-    sources: SmallVec<[BlockId; 2]>,
+    sources: SmallVec<BlockId, 2>,
     /// Which of the test's edges is taken.
     edge: usize,
 }
@@ -45,7 +45,7 @@ pub(crate) fn run(body: &mut Body, cx: &Context) -> bool {
         (Ranges::new(body, cx, &definitions, &points), Types::new(body, cx, &definitions, &points));
     let search = Search { body, cx, definitions: &definitions, points: &points, ranges, types };
     let mut threads = Vec::new();
-    tests.into_iter().for_each(|test| search.extend(smallvec![test], &mut threads));
+    tests.into_iter().for_each(|test| search.extend(SmallVec::from([test]), &mut threads));
     let mut budget = Budget::of(body);
     threads.retain(|thread| budget.spend(size(body, &thread.path)));
     threads.iter().for_each(|thread| copy_path(body, thread));
@@ -67,7 +67,7 @@ fn size(body: &Body, path: &[BlockId]) -> usize {
     path.iter().map(|&block| body[block].quads.len() - body.phis(block).len()).sum()
 }
 
-fn edges(body: &Body, block: BlockId) -> SmallVec<[BlockId; 2]> {
+fn edges(body: &Body, block: BlockId) -> SmallVec<BlockId, 2> {
     let mut targets = SmallVec::new();
     body.for_each_edge(block, |edge| targets.push(edge.to));
     targets
@@ -104,7 +104,7 @@ impl Search<'_> {
                     Some(thread) => thread.sources.push(source),
                     None => threads.push(Thread {
                         path: path.clone(),
-                        sources: smallvec![source],
+                        sources: SmallVec::from([source]),
                         edge,
                     }),
                 }

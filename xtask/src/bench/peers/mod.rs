@@ -31,14 +31,14 @@ struct Peer {
 
 const WALA: Peer = Peer {
     name: "wala",
-    artifact: "com.ibm.wala:com.ibm.wala.core:1.6.7",
+    artifact: "com.ibm.wala:com.ibm.wala.core:1.6.12",
     driver: "WalaPeer",
     helpers: &["WalaHashMaps"],
 };
 /// For the sizes of graphs, not for times: WALA itself takes each `ConcurrentHashMap` to be empty.
 const WALA_WITH_MAPS: Peer = Peer { name: "mended-wala", ..WALA };
 const SOOT: Peer =
-    Peer { name: "soot", artifact: "org.soot-oss:soot:4.6.0", driver: "SootPeer", helpers: &[] };
+    Peer { name: "soot", artifact: "org.soot-oss:soot:4.7.1", driver: "SootPeer", helpers: &[] };
 const TAI_E: Peer = Peer {
     name: "tai-e",
     artifact: "net.pascal-lab:tai-e:0.5.2",

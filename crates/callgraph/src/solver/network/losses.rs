@@ -59,7 +59,7 @@ impl Network {
 
     /// Takes one node's lost types from the nodes that had them from it, and gives them with the
     /// watchers that have to hear of them.
-    pub(in crate::solver) fn propagate_loss(&mut self) -> Option<(Words, SmallVec<[Watcher; 2]>)> {
+    pub(in crate::solver) fn propagate_loss(&mut self) -> Option<(Words, SmallVec<Watcher, 2>)> {
         let node = self.losers.pop_front()?;
         let lost = normalized(self.fresh_losses.remove(&node)?);
         let lost_pool = contains(&lost, Types::POOLED);
@@ -71,7 +71,7 @@ impl Network {
             self.take_back(edge, Some(&lost));
         }
         self.effort += 1 + self.nodes[node].outlets.len() / 8;
-        self.losses.entry(node).or_default().extend_from_slice(&lost);
+        self.losses.entry(node).or_default().extend_from_slice_copy(&lost);
         Some((lost, self.nodes[node].watchers.clone()))
     }
 
@@ -84,7 +84,7 @@ impl Network {
             let mut inlet = self.nodes[node].first_inlet;
             while let Some(edge) = inlet.expand().filter(|_| !lost.is_empty()) {
                 let Edge { from, carrier, next_inlet, .. } = self.edges[edge];
-                lost.retain(|word| {
+                lost.retain_mut(|word| {
                     let held = word.and(self.nodes[from].bits(word.index));
                     match carrier {
                         _ if held.is_empty() => {}

@@ -15,11 +15,11 @@ const MANY_ARRIVALS: usize = 48;
 #[derive(Default)]
 pub(super) struct Node {
     /// The set: disjoint words, the unsettled ones last.
-    pub(super) arrivals: SmallVec<[Arrival; 1]>,
+    pub(super) arrivals: SmallVec<Arrival, 1>,
     /// The same set as a bit vector, or empty.
     pub(super) dense: Box<[u64]>,
-    pub(super) outlets: SmallVec<[Outlet; 1]>,
-    pub(super) watchers: SmallVec<[Watcher; 2]>,
+    pub(super) outlets: SmallVec<Outlet, 1>,
+    pub(super) watchers: SmallVec<Watcher, 2>,
     pub(super) first_inlet: PackedOption<EdgeId>,
     /// How many arrivals have been passed on.
     pub(super) settled: u32,

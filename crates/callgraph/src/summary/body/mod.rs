@@ -40,7 +40,7 @@ pub(super) fn summarize(world: World, method: MethodId) -> Summary {
 }
 
 /// What a quad names, its reference operands, and where its exceptions go.
-type Computation = (Option<Link>, SmallVec<[Value; 4]>, Value);
+type Computation = (Option<Link>, SmallVec<Value, 4>, Value);
 
 /// One body on its way to a summary.
 pub(crate) struct Translation<'a> {
@@ -53,7 +53,7 @@ pub(crate) struct Translation<'a> {
     definitions: OnceCell<Definitions<'a>>,
     results: Vec<Option<Value>>,
     computed: FxHashMap<Computation, Value>,
-    unions: FxHashMap<SmallVec<[Value; 4]>, Value>,
+    unions: FxHashMap<SmallVec<Value, 4>, Value>,
     /// Where the exceptions go that meet each list of handlers.
     protected: FxHashMap<&'a Handlers, Value>,
     /// What each `catch` gets of the exceptions that calls and throws pass on.

@@ -16,7 +16,7 @@ use crate::ty::{Party, Ty};
 
 impl Translation<'_> {
     /// The values of a quad's reference operands.
-    pub(crate) fn operand_values(&mut self, id: QuadId) -> SmallVec<[Value; 4]> {
+    pub(crate) fn operand_values(&mut self, id: QuadId) -> SmallVec<Value, 4> {
         let (body, mut values) = (self.body, SmallVec::new());
         body[id].op.for_each_operand(|operand| {
             if body.kind(operand) == Kind::Ref {
@@ -36,12 +36,12 @@ impl Translation<'_> {
         *self.unions.entry(values).or_insert_with_key(|values| out.union(values.iter().copied()))
     }
 
-    pub(super) fn values(&mut self, id: QuadId, operand: Operand) -> SmallVec<[Value; 4]> {
+    pub(super) fn values(&mut self, id: QuadId, operand: Operand) -> SmallVec<Value, 4> {
         if !self.out.follows_values && operand.reg().is_some() {
             return [self.out.local()][..].into();
         }
         let definitions = self.definitions(id, operand);
-        let mut values: SmallVec<_> =
+        let mut values: SmallVec<_, _> =
             definitions.into_iter().filter_map(|it| self.defined(it)).collect();
         values.sort_unstable();
         values.dedup();
@@ -57,7 +57,7 @@ impl Translation<'_> {
         }
     }
 
-    pub(crate) fn definitions(&self, id: QuadId, operand: Operand) -> SmallVec<[Definition; 2]> {
+    pub(crate) fn definitions(&self, id: QuadId, operand: Operand) -> SmallVec<Definition, 2> {
         self.definitions.get_or_init(|| Definitions::new(self.body)).at(id, operand)
     }
 

@@ -185,8 +185,8 @@ fn write(
 }
 
 fn read_vectors(vm: &mut Vm, address: u64, count: u64) -> Res<Vec<(u64, u64)>> {
-    let vectors =
-        vm.memory(Ref::NULL, address, count * VECTOR_SIZE)?.chunks_exact(VECTOR_SIZE as usize);
+    let memory = vm.memory(Ref::NULL, address, count * VECTOR_SIZE)?;
+    let vectors = memory.as_chunks::<{ VECTOR_SIZE as usize }>().0.iter();
     Ok(vectors.map(|it| (Storage::Double.decode(it), Storage::Double.decode(&it[8..]))).collect())
 }
 

@@ -19,7 +19,7 @@ use crate::{FirstCall, natives};
 /// The most frames that a [`FirstCall`] lists.
 const MOST_CALLERS: usize = 64;
 
-pub(crate) type Words = SmallVec<[u64; 8]>;
+pub(crate) type Words = SmallVec<u64, 8>;
 
 /// One set of codes. The library's start-up has its own, so it leaves no trace in the program's.
 #[derive(Default)]
@@ -180,7 +180,7 @@ impl Vm<'_> {
         let declared = program.method(method);
         if program.runs_natively(method) {
             let kinds = program.argument_kinds(declared.signature.ty, !declared.flags.is_static());
-            let kinds: SmallVec<[Kind; 8]> = kinds.collect();
+            let kinds: SmallVec<Kind, 8> = kinds.collect();
             let references =
                 (0..kinds.len()).filter(|&it| kinds[it] == Kind::Ref).map(|it| it as Slot);
             return Ok(Code::native(

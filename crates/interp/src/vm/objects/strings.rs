@@ -9,7 +9,7 @@ use crate::heap::Marks;
 use crate::vm::{Res, Vm};
 use crate::word::{Ref, Word};
 
-type Units = SmallVec<[u16; 64]>;
+type Units = SmallVec<u16, 64>;
 
 #[derive(Default)]
 pub(in crate::vm) struct Strings {
@@ -78,7 +78,7 @@ impl Vm<'_> {
     fn string_of_units(&mut self, units: &[u16]) -> Res<Ref> {
         let class = self.library_class("java/lang/String")?;
         let is_wide = units.iter().any(|&unit| unit > 0xFF);
-        let bytes: SmallVec<[u8; 128]> = match is_wide {
+        let bytes: SmallVec<u8, 128> = match is_wide {
             true => units.iter().flat_map(|unit| unit.to_le_bytes()).collect(),
             false => units.iter().map(|&unit| unit as u8).collect(),
         };

@@ -24,9 +24,9 @@ impl Vm<'_> {
         let frames = frames
             .skip_while(|it| is_own(it, "fillInStackTrace"))
             .skip_while(|it| is_own(it, "<init>"));
-        let mut trace = SmallVec::<[i32; 128]>::from_elem(0, TRACE_HEADER);
+        let mut trace = SmallVec::<i32, 128>::from([0; TRACE_HEADER]);
         for frame in self.visible_frames(frames) {
-            trace.extend_from_slice(&[
+            trace.extend_from_slice_copy(&[
                 frame.method.as_u32() as i32,
                 frame.origin.map_or(0, |it| it.offset as i32),
                 frame.line(),

@@ -46,9 +46,9 @@ pub(super) struct Proof<'r> {
     ranges: &'r Ranges<'r>,
     fuel: u32,
     /// The goals for phi quads that are being proved by induction.
-    assumed: SmallVec<[Goal; 4]>,
+    assumed: SmallVec<Goal, 4>,
     /// The subjects whose facts are being followed, which would only lead back to them.
-    path: SmallVec<[(Term, bool, Point); 8]>,
+    path: SmallVec<(Term, bool, Point), 8>,
 }
 
 impl<'r> Proof<'r> {

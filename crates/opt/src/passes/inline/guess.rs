@@ -32,7 +32,7 @@ impl Guesser<'_> {
             && let Some(made) =
                 self.made_as(receiver, DEPTH).filter(|&it| program.is_subtype(it, declared))
         {
-            return FewClasses::from_elem(made, 1);
+            return FewClasses::from([made]);
         }
         let is_object = program.class_symbol(declared) == program.well_known().object;
         if is_own || is_object {
@@ -40,7 +40,7 @@ impl Guesser<'_> {
         }
         let is_from_application = self.cx.is_in_small_application(body.origin_method(call));
         if !program.class(declared).flags.intersects(Flags::ABSTRACT | Flags::INTERFACE) {
-            return FewClasses::from_elem(declared, 1);
+            return FewClasses::from([declared]);
         }
         let made = if is_from_application { self.instantiated() } else { &[] };
         let fitting: FewClasses =

@@ -2,7 +2,7 @@
 
 use quadra_ir::{BlockId, Body, CallKind, ClassId, Flags, MethodId, Op, QuadId};
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::guess::Guesser;
 use super::policy::Policy;
@@ -18,7 +18,7 @@ pub(super) struct Target {
 }
 
 pub(super) struct Dispatch {
-    pub(super) targets: SmallVec<[Target; 2]>,
+    pub(super) targets: SmallVec<Target, 2>,
     pub(super) is_certain: bool,
 }
 
@@ -75,7 +75,8 @@ impl Receivers {
         call: QuadId,
         known: Option<ClassId>,
     ) -> Option<Dispatch> {
-        let certain = |target| Some(Dispatch { targets: smallvec![target], is_certain: true });
+        let certain =
+            |target| Some(Dispatch { targets: SmallVec::from([target]), is_certain: true });
         if let Some(method) = cx.fixed_target(body, call) {
             return certain(Target { method, class: known });
         }

@@ -74,7 +74,7 @@ fn tail(
     start: BlockId,
     following: Option<BlockId>,
     most: usize,
-) -> (SmallVec<[BlockId; LONGEST_TAIL]>, usize) {
+) -> (SmallVec<BlockId, LONGEST_TAIL>, usize) {
     let (mut tail, mut size) = (SmallVec::new(), 0);
     for block in std::iter::successors(Some(start), |&block| body[block].next).take(LONGEST_TAIL) {
         let last = body.last_quad(block).map(|last| &body[last].op);

@@ -44,7 +44,7 @@ pub(super) struct Reload {
 /// Where a load's value comes from, on all its paths.
 #[derive(Default)]
 pub(super) struct Sources {
-    pub(super) known: SmallVec<[Source; 2]>,
+    pub(super) known: SmallVec<Source, 2>,
     pub(super) reloads: Vec<Reload>,
     /// Whether the cell goes by other names on the way, through phi quads.
     pub(super) is_renamed: bool,
