@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import soot.AbstractJasminClass;
 import soot.Body;
 import soot.PackManager;
 import soot.Scene;
@@ -18,6 +17,7 @@ import soot.options.Options;
 import soot.toolkits.graph.ExceptionalUnitGraph;
 import soot.toolkits.scalar.SimpleLiveLocals;
 import soot.toolkits.scalar.SimpleLocalDefs;
+import soot.util.backend.ASMBackendUtils;
 
 /**
  * Soot: `lift|liveness|reaching-defs` for java.base, or `cha|rta|spark JAR MAIN OUTPUT_PREFIX`. Its
@@ -104,6 +104,6 @@ public final class SootPeer {
 
     private static String name(SootMethod method) {
         return method.getDeclaringClass().getName() + "." + method.getName()
-                + AbstractJasminClass.jasminDescriptorOf(method.makeRef());
+                + ASMBackendUtils.toTypeDesc(method.makeRef());
     }
 }

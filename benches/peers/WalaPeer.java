@@ -1,3 +1,4 @@
+import com.ibm.wala.classLoader.BinaryDirectoryTreeModule;
 import com.ibm.wala.classLoader.IClass;
 import com.ibm.wala.classLoader.IMethod;
 import com.ibm.wala.classLoader.Language;
@@ -16,6 +17,7 @@ import com.ibm.wala.ipa.cha.IClassHierarchy;
 import com.ibm.wala.ssa.DefaultIRFactory;
 import com.ibm.wala.ssa.SSAOptions;
 import com.ibm.wala.types.ClassLoaderReference;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +26,9 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** WALA: `lift` for java.base, or `cha|rta|0-cfa|0-cfa-with-maps JAR MAIN OUTPUT_PREFIX`. */
 public final class WalaPeer {
+    /** A folder of classes for each module. WALA would look for `jmods`, which a JDK need not have. */
+    private static final File MODULES = new File(System.getProperty("unpacked.modules"));
+
     public static void main(String[] args) throws Exception {
         if (args[0].equals("lift")) {
             lift();
@@ -35,7 +40,7 @@ public final class WalaPeer {
     /** Builds each body on all cores and drops it, bypassing WALA's cache. */
     private static void lift() throws Exception {
         AnalysisScope scope = AnalysisScope.createJavaAnalysisScope();
-        scope.addJDKModuleToScope("java.base");
+        scope.addToScope(ClassLoaderReference.Primordial, new BinaryDirectoryTreeModule(new File(MODULES, "java.base")));
         List<IClass> classes = new ArrayList<>();
         ClassHierarchyFactory.make(scope).forEach(classes::add);
         DefaultIRFactory factory = new DefaultIRFactory();
@@ -53,8 +58,20 @@ public final class WalaPeer {
         System.out.printf("{\"methods\": %s, \"statements\": %s}%n", bodies, statements);
     }
 
+    /** WALA's default scope, but for where the JDK comes from. */
+    private static AnalysisScope scopeOf(String jar) throws Exception {
+        AnalysisScope scope = AnalysisScope.createJavaAnalysisScope();
+        for (File module : Arrays.stream(MODULES.listFiles()).sorted().toList()) {
+            scope.addToScope(ClassLoaderReference.Primordial, new BinaryDirectoryTreeModule(module));
+        }
+        AnalysisScopeReader reader = AnalysisScopeReader.instance;
+        reader.processScopeDefLine(scope, WalaPeer.class.getClassLoader(), "Primordial,Java,jarFile,primordial.jar.model");
+        reader.addClassPathToScope(jar, scope, ClassLoaderReference.Application);
+        return scope;
+    }
+
     private static void callGraph(String algorithm, String jar, String main, String prefix) throws Exception {
-        AnalysisScope scope = AnalysisScopeReader.instance.makeJavaBinaryAnalysisScope(jar, null);
+        AnalysisScope scope = scopeOf(jar);
         IClassHierarchy hierarchy = ClassHierarchyFactory.makeWithRoot(scope);
         Iterable<Entrypoint> roots = Util.makeMainEntrypoints(hierarchy, "L" + main.replace('.', '/'));
         AnalysisOptions options = new AnalysisOptions(scope, roots);

@@ -40,7 +40,7 @@ pub(super) fn summarize(world: World, method: MethodId) -> Option<Summary> {
             Mention::NewArray(class) => {
                 _ = out.instantiate(Ty::Object(world.class_ref_name(class)))
             }
-            Mention::Class(_) => _ = out.instantiate(Ty::Object(world.well_known().class)),
+            Mention::Class(class) => _ = out.class_literal(class, Party::Jdk),
             Mention::String(string) => _ = out.string(string, Party::Jdk),
         }
         out.end_site(origin, site);

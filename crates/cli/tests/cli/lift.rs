@@ -31,12 +31,14 @@ fn optimized_bodies_do_not_depend_on_the_order_of_the_work() {
 
 #[test]
 fn printed_quads_run_as_the_classes_do() {
-    let sort = program("QuickSort");
-    let args = Vec::from_iter(sort.args.iter().map(String::as_str));
-    let folder =
-        folder_with("sort.quads", quadra(&sort.classes(), &["lift", ".", "--opt", "full"]).stdout);
-    let ran = quadra(folder.path(), &[&["run", "--opt", "none", "sort.quads"], &args[..]].concat());
-    assert_eq!(ran.stdout, sort.expected().stdout, "{}", ran.stderr);
+    for example in ["QuickSort", "SkipList", "Json", "Visitors"].map(program) {
+        let args = Vec::from_iter(example.args.iter().map(String::as_str));
+        let printed = quadra(&example.classes(), &["lift", ".", "--opt", "full"]).stdout;
+        let folder = folder_with("all.quads", printed);
+        let run = [&["run", "--opt", "none", "all.quads"], &args[..]].concat();
+        let ran = quadra(folder.path(), &run);
+        assert_eq!(ran.stdout, example.expected().stdout, "{}: {}", example.name, ran.stderr);
+    }
 }
 
 #[test]

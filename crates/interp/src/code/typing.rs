@@ -3,10 +3,13 @@
 //!
 //! A register's type is the set of class names that can reach it, so no common superclass is ever
 //! sought. As in a JVM, anything passes for an interface. So does a class that is not at hand.
+//!
+//! A method that was given as quads may have been optimized, and so lack the casts that were proved.
+//! There a use is refused only if no type that reaches it could suit it after a cast.
 
 use quadra_ir::{
-    BlockId, Body, ClassId, Const, EdgeKind, Element, Kind, Loadable, MethodType, Op, Operand,
-    Program, QuadId, Reg, SecondaryMap, Symbol, Type,
+    BlockId, Body, ClassId, Code, Const, EdgeKind, Element, Kind, Loadable, MethodType, Op,
+    Operand, Program, QuadId, Reg, SecondaryMap, Symbol, Type,
 };
 use smallvec::SmallVec;
 
@@ -183,16 +186,19 @@ impl<'t> Typing<'t> {
         let program = self.program;
         let unfit = |operand, ty: Type| {
             let wanted = ty.class_name()?;
-            self.names(state, operand).into_iter().find(|&it| !self.is_assignable(it, wanted))
+            let suits = |it| self.is_assignable(it, wanted);
+            self.unsuited(state, operand, suits, |it| self.is_assignable(wanted, it))
         };
         let arguments = |args: &[Operand], receiver, ty| {
             args.iter().zip(self.parameters(receiver, ty)).find_map(|(&it, ty)| unfit(it, ty))
         };
         let no_array = |array, element: Option<Element>| {
-            let suits = |ty: Type| element.is_none_or(|element| ty.element() == element);
-            self.names(state, array)
-                .into_iter()
-                .find(|&it| !program.component_type(it).is_some_and(suits))
+            let is_wanted = |ty: Type| element.is_none_or(|element| ty.element() == element);
+            let suits = |it| program.component_type(it).is_some_and(is_wanted);
+            let holds_arrays = |it| self.is_assignable(program.symbol("[I"), it);
+            self.unsuited(state, array, suits, |it| {
+                program.component_type(it).is_none() && holds_arrays(it)
+            })
         };
         let holder =
             |field| Type::Object(program.class_ref_name(program.field_ref_name(field).class));
@@ -219,6 +225,21 @@ impl<'t> Typing<'t> {
             }
             _ => None,
         }
+    }
+
+    /// A type of `operand` that refuses it a use. `is_wider` accepts those that a cast could mend.
+    fn unsuited(
+        &self,
+        state: &State,
+        operand: Operand,
+        suits: impl Fn(Symbol) -> bool,
+        is_wider: impl Fn(Symbol) -> bool,
+    ) -> Option<Symbol> {
+        let names = self.names(state, operand);
+        let unsuited = names.iter().copied().find(|&it| !suits(it))?;
+        let may_lack_casts = matches!(self.program.method(self.body.method()).code, Code::Quads(_));
+        let could_suit = may_lack_casts && names.iter().any(|&it| suits(it) || is_wider(it));
+        (!could_suit).then_some(unsuited)
     }
 
     fn parameters(

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use quadra_testkit::{Jdk, compile_against, maven, workspace};
+use quadra_testkit::{Jdk, Outcome, cached, compile_against, maven, workspace};
 use serde_json::Value;
 
 use super::Args;
@@ -23,7 +23,7 @@ pub(super) fn compare(args: &Args) -> Result<()> {
 /// A framework, and the class in `benches/peers` that drives it.
 struct Peer {
     name: &'static str,
-    artifact: &'static str,
+    artifacts: &'static [&'static str],
     driver: &'static str,
     /// The other classes there that the driver needs.
     helpers: &'static [&'static str],
@@ -31,17 +31,22 @@ struct Peer {
 
 const WALA: Peer = Peer {
     name: "wala",
-    artifact: "com.ibm.wala:com.ibm.wala.core:1.6.12",
+    artifacts: &["com.ibm.wala:com.ibm.wala.core:1.6.12"],
     driver: "WalaPeer",
     helpers: &["WalaHashMaps"],
 };
 /// For the sizes of graphs, not for times: WALA itself takes each `ConcurrentHashMap` to be empty.
 const WALA_WITH_MAPS: Peer = Peer { name: "mended-wala", ..WALA };
-const SOOT: Peer =
-    Peer { name: "soot", artifact: "org.soot-oss:soot:4.7.1", driver: "SootPeer", helpers: &[] };
+const SOOT: Peer = Peer {
+    name: "soot",
+    artifacts: &["org.soot-oss:soot:4.7.1"],
+    driver: "SootPeer",
+    helpers: &[],
+};
 const TAI_E: Peer = Peer {
     name: "tai-e",
-    artifact: "net.pascal-lab:tai-e:0.5.2",
+    // Its own ASM cannot read the classes of JDK 25.
+    artifacts: &["net.pascal-lab:tai-e:0.5.2", "org.ow2.asm:asm:9.9.1"],
     driver: "TaiePeer",
     helpers: &[],
 };
@@ -59,6 +64,7 @@ impl Peer {
     fn measure(&self, meter: Meter, jvm_options: &[&str], args: &[&str]) -> Result<PeerRun> {
         let mut java = Jdk::installed().tool("java");
         java.args(JVM_OPTIONS).args(jvm_options);
+        java.arg(format!("-Dunpacked.modules={}", unpacked_modules()?.display()));
         java.arg("-cp").arg(env::join_paths(self.class_path()?)?).arg(self.driver).args(args);
         let measurement = meter.run(java.current_dir(output_folder()?), "")?;
         if measurement.timed_out {
@@ -70,7 +76,7 @@ impl Peer {
     }
 
     fn class_path(&self) -> Result<Vec<PathBuf>> {
-        let mut class_path = maven::class_path(&[self.artifact])?;
+        let mut class_path = maven::class_path(self.artifacts)?;
         let read = |class: &&str| -> Result<_> {
             let file = format!("{class}.java");
             Ok((fs::read_to_string(workspace().join("benches/peers").join(&file))?, file))
@@ -105,6 +111,16 @@ fn headings<'a>(figures: &[&'a str]) -> Vec<&'a str> {
 fn own_row(name: String, ours: &Measurement, figures: &[u64]) -> Vec<String> {
     let cells = [name, ours.time(), ours.memory(), String::new(), String::new()];
     cells.into_iter().chain(figures.iter().copied().map(count)).collect()
+}
+
+/// The JDK's classes, in a folder for each module.
+fn unpacked_modules() -> Result<PathBuf> {
+    let jdk = Jdk::installed();
+    cached("modules", jdk, |folder| {
+        let mut jimage = jdk.tool("jimage");
+        jimage.args(["extract", "--dir"]).arg(folder).arg(jdk.home().join("lib/modules"));
+        Outcome::of_success(&mut jimage).map(drop)
+    })
 }
 
 /// Where the graphs stay, to be compared.

@@ -68,8 +68,7 @@ pub(crate) fn load_constant(code: &mut Translation, constant: &Loadable) -> Valu
     let (world, party) = (code.out.world, code.party);
     let heeded = world.options().reflection && party == Party::User;
     let ty = match *constant {
-        Loadable::Class(class) if heeded => Ty::Mirror(world.class_ref_name(class), party),
-        Loadable::Class(_) => Ty::Object(world.well_known().class),
+        Loadable::Class(class) => return code.out.class_literal(class, party),
         Loadable::MethodType(_) => Ty::Object(world.symbol("java/lang/invoke/MethodType")),
         Loadable::Handle(handle) if heeded => {
             let (class, name) = match handle {

@@ -1,6 +1,6 @@
 //! What an instruction's links and literals come to, whatever its operands are.
 
-use quadra_ir::{CallKind, ClassId, LinkError, MethodId, MethodRef, StringId};
+use quadra_ir::{CallKind, ClassId, ClassRef, LinkError, MethodId, MethodRef, StringId, Symbol};
 
 use super::Builder;
 use crate::summary::{Callee, Global, Selector, Value};
@@ -50,11 +50,26 @@ impl Builder<'_> {
         match is_heeded.then(|| models::class_named(world, string, party)).flatten() {
             Some(name) if party == Party::User => self.constant(Ty::Name(name, Party::User)),
             Some(name) => {
-                let named = self.constant(Ty::Name(name, Party::Jdk));
-                self.flow_to_global(named, Global::JdkNames);
+                self.note_jdk_name(name);
                 self.constant(plain)
             }
             None => self.constant(plain),
         }
+    }
+
+    /// A class literal in `party`'s code.
+    pub(crate) fn class_literal(&mut self, class: ClassRef, party: Party) -> Value {
+        let (world, name) = (self.world, self.world.class_ref_name(class));
+        match party {
+            _ if !world.options().reflection => {}
+            Party::User => return self.constant(Ty::Mirror(name, party)),
+            Party::Jdk => self.note_jdk_name(name),
+        }
+        self.constant(Ty::Object(world.well_known().class))
+    }
+
+    fn note_jdk_name(&mut self, name: Symbol) {
+        let named = self.constant(Ty::Name(name, Party::Jdk));
+        self.flow_to_global(named, Global::JdkNames);
     }
 }
