@@ -14,7 +14,7 @@ use quadra_ir::{BlockId, Body, CallKind, ClassId, FieldId, MethodId, Quad, QuadI
 use self::flow::Flow;
 use self::liveness::Liveness;
 pub(crate) use self::lower::lower;
-pub(crate) use self::typing::find_misuse;
+pub(crate) use self::typing::{Misuse, find_misuses};
 use crate::exec::{Instr, Pc, Slot};
 use crate::natives::Native;
 use crate::observer::Interest;
@@ -57,6 +57,8 @@ pub(crate) struct Lowered {
     pub context: Option<Slot>,
     /// The slot for the number that an observer knows the activation by.
     pub activation: Option<Slot>,
+    /// The operands whose classes are tested as it runs, sorted by quad.
+    pub doubts: Vec<Misuse>,
     quads: Vec<QuadId>,
     /// One for each instruction.
     spans: Vec<Span>,
@@ -96,6 +98,8 @@ pub(crate) enum Role {
     Leave,
     /// It tells the observer of the next quad.
     Probe,
+    /// It tests the next quad's [doubtful](Lowered::doubts) operands.
+    Guard,
     /// Control has run off the end of the body.
     End,
 }
@@ -192,6 +196,11 @@ impl Code {
 }
 
 impl Lowered {
+    pub(crate) fn doubts_of(&self, quad: QuadId) -> &[Misuse] {
+        let from = &self.doubts[self.doubts.partition_point(|it| it.quad < quad)..];
+        &from[..from.partition_point(|it| it.quad == quad)]
+    }
+
     #[inline]
     pub(crate) fn span(&self, index: usize) -> &Span {
         &self.spans[index]

@@ -3,13 +3,10 @@
 //!
 //! A register's type is the set of class names that can reach it, so no common superclass is ever
 //! sought. As in a JVM, anything passes for an interface. So does a class that is not at hand.
-//!
-//! A method that was given as quads may have been optimized, and so lack the casts that were proved.
-//! There a use is refused only if no type that reaches it could suit it after a cast.
 
 use quadra_ir::{
-    BlockId, Body, ClassId, Code, Const, EdgeKind, Element, Kind, Loadable, MethodType, Op,
-    Operand, Program, QuadId, Reg, SecondaryMap, Symbol, Type,
+    BlockId, Body, ClassId, Const, EdgeKind, Element, Kind, Loadable, MethodType, Op, Operand,
+    Program, QuadId, Reg, SecondaryMap, Symbol, Type,
 };
 use smallvec::SmallVec;
 
@@ -21,29 +18,58 @@ type State = Vec<Names>;
 
 const CAUGHT: usize = 0;
 
-/// The first quad that misuses a reference, with the type that it may get. `find` gives the class of
-/// a name in the body, if that can be had without running code.
-pub(crate) fn find_misuse(
-    program: &Program,
-    body: &Body,
-    find: &dyn Fn(Symbol) -> Option<ClassId>,
-) -> Option<(QuadId, Symbol)> {
-    let mut typing = Typing::new(program, body, find);
+/// Gives the class of a name in the body, if that can be had without running code.
+type Find<'f> = &'f dyn Fn(Symbol) -> Option<ClassId>;
+
+/// What a use of a reference takes.
+#[derive(Clone, Copy)]
+pub(crate) enum Need {
+    Instance(Symbol),
+    /// An array, of this kind of element if it matters.
+    Array(Option<Element>),
+}
+
+impl Need {
+    pub(crate) fn is_met_by(self, program: &Program, name: Symbol, find: Find<'_>) -> bool {
+        match self {
+            Self::Instance(wanted) => is_assignable(program, name, wanted, find),
+            Self::Array(element) => program
+                .component_type(name)
+                .is_some_and(|ty| element.is_none_or(|element| ty.element() == element)),
+        }
+    }
+}
+
+/// An operand that a type may reach which does not suit its use.
+#[derive(Clone, Copy)]
+pub(crate) struct Misuse {
+    pub quad: QuadId,
+    pub operand: Operand,
+    pub need: Need,
+    pub found: Symbol,
+}
+
+/// All those of a body, in reverse postorder.
+pub(crate) fn find_misuses(program: &Program, body: &Body, find: Find<'_>) -> Vec<Misuse> {
+    let (mut typing, mut misuses) = (Typing::new(program, body), Vec::new());
     while typing.propagate() {}
-    body.cfg().reverse_postorder().iter().find_map(|&block| {
+    for &block in body.cfg().reverse_postorder() {
         let mut state = typing.entries[block].clone();
-        body[block].quads.iter().find_map(|&quad| {
-            let misuse = typing.misuse(&state, &body[quad].op);
+        for &quad in &body[block].quads {
+            typing.for_each_need(&body[quad].op, |operand, need| {
+                let mut names = typing.names(&state, operand).into_iter();
+                let found = names.find(|&it| !need.is_met_by(program, it, find));
+                misuses.extend(found.map(|found| Misuse { quad, operand, need, found }));
+            });
             typing.assign(&mut state, quad);
-            misuse.map(|name| (quad, name))
-        })
-    })
+        }
+    }
+    misuses
 }
 
 struct Typing<'t> {
     program: &'t Program,
     body: &'t Body,
-    find: &'t dyn Fn(Symbol) -> Option<ClassId>,
     /// For a register that is assigned more than once, its index in a state.
     indices: SecondaryMap<Reg, usize>,
     /// The types of the other registers, which are the same everywhere.
@@ -52,11 +78,7 @@ struct Typing<'t> {
 }
 
 impl<'t> Typing<'t> {
-    fn new(
-        program: &'t Program,
-        body: &'t Body,
-        find: &'t dyn Fn(Symbol) -> Option<ClassId>,
-    ) -> Self {
+    fn new(program: &'t Program, body: &'t Body) -> Self {
         let (mut assignments, mut indices) = (SecondaryMap::<Reg, u32>::new(), SecondaryMap::new());
         let mut count = CAUGHT + 1;
         let results = body.quads().filter_map(|quad| body[quad].result);
@@ -71,7 +93,7 @@ impl<'t> Typing<'t> {
         }
         let mut state = vec![Names::new(); count];
         let entries = SecondaryMap::with_default(state.clone());
-        let mut typing = Self { program, body, find, indices, fixed: SecondaryMap::new(), entries };
+        let mut typing = Self { program, body, indices, fixed: SecondaryMap::new(), entries };
         let method = body.method();
         let receiver = (!program.method(method).flags.is_static())
             .then(|| program.class_symbol(program.method_class(method)));
@@ -150,11 +172,11 @@ impl<'t> Typing<'t> {
             Op::Move { value } => return self.names(state, value),
             Op::Catch => return state[CAUGHT].clone(),
             Op::ArrayLoad { array, .. } => {
-                return self
-                    .names(state, array)
-                    .iter()
-                    .filter_map(|&it| program.component_type(it)?.class_name())
-                    .collect();
+                let component = |it| match program.component_type(it) {
+                    Some(ty) => ty.class_name(),
+                    None => Some(names.object),
+                };
+                return self.names(state, array).into_iter().filter_map(component).collect();
             }
             Op::Cast { class, .. }
             | Op::New { class }
@@ -181,65 +203,39 @@ impl<'t> Typing<'t> {
         ty.and_then(Type::class_name).into_iter().collect()
     }
 
-    /// A type that reaches an operand of `op` and does not suit it.
-    fn misuse(&self, state: &State, op: &Op) -> Option<Symbol> {
+    fn for_each_need(&self, op: &Op, mut visit: impl FnMut(Operand, Need)) {
         let program = self.program;
-        let unfit = |operand, ty: Type| {
-            let wanted = ty.class_name()?;
-            let suits = |it| self.is_assignable(it, wanted);
-            self.unsuited(state, operand, suits, |it| self.is_assignable(wanted, it))
+        let mut takes = |operand, ty: Type| {
+            ty.class_name().inspect(|&it| visit(operand, Need::Instance(it)));
         };
-        let arguments = |args: &[Operand], receiver, ty| {
-            args.iter().zip(self.parameters(receiver, ty)).find_map(|(&it, ty)| unfit(it, ty))
-        };
-        let no_array = |array, element: Option<Element>| {
-            let is_wanted = |ty: Type| element.is_none_or(|element| ty.element() == element);
-            let suits = |it| program.component_type(it).is_some_and(is_wanted);
-            let holds_arrays = |it| self.is_assignable(program.symbol("[I"), it);
-            self.unsuited(state, array, suits, |it| {
-                program.component_type(it).is_none() && holds_arrays(it)
-            })
+        let mut arguments = |args: &[Operand], receiver, ty| {
+            args.iter().zip(self.parameters(receiver, ty)).for_each(|(&it, ty)| takes(it, ty));
         };
         let holder =
             |field| Type::Object(program.class_ref_name(program.field_ref_name(field).class));
         match *op {
-            Op::GetField { field, object } => unfit(object, holder(field)),
-            Op::PutField { field, object, value } => unfit(object, holder(field))
-                .or_else(|| unfit(value, program.field_ref_name(field).ty)),
-            Op::PutStatic { field, value } => unfit(value, program.field_ref_name(field).ty),
-            Op::ArrayLength { array } => no_array(array, None),
+            Op::GetField { field, object } => takes(object, holder(field)),
+            Op::PutField { field, object, value } => {
+                takes(object, holder(field));
+                takes(value, program.field_ref_name(field).ty);
+            }
+            Op::PutStatic { field, value } => takes(value, program.field_ref_name(field).ty),
+            Op::ArrayLength { array } => visit(array, Need::Array(None)),
             Op::ArrayLoad { element, array, .. } | Op::ArrayStore { element, array, .. } => {
-                no_array(array, Some(element))
+                visit(array, Need::Array(Some(element)))
             }
             Op::Call { kind, method, ref args } => {
                 let method = program.method_ref_name(method);
-                arguments(
-                    args,
-                    kind.has_receiver().then(|| program.class_ref_name(method.class)),
-                    method.signature.ty,
-                )
+                let receiver = kind.has_receiver().then(|| program.class_ref_name(method.class));
+                arguments(args, receiver, method.signature.ty)
             }
             Op::CallDynamic { ref site, ref args } => arguments(args, None, site.ty),
-            Op::Return { value } => {
-                unfit(value?, program.prototype(program.signature(self.body.method()).ty).result?)
+            Op::Return { value: Some(value) } => {
+                let result = program.prototype(program.signature(self.body.method()).ty).result;
+                result.into_iter().for_each(|ty| takes(value, ty));
             }
-            _ => None,
+            _ => {}
         }
-    }
-
-    /// A type of `operand` that refuses it a use. `is_wider` accepts those that a cast could mend.
-    fn unsuited(
-        &self,
-        state: &State,
-        operand: Operand,
-        suits: impl Fn(Symbol) -> bool,
-        is_wider: impl Fn(Symbol) -> bool,
-    ) -> Option<Symbol> {
-        let names = self.names(state, operand);
-        let unsuited = names.iter().copied().find(|&it| !suits(it))?;
-        let may_lack_casts = matches!(self.program.method(self.body.method()).code, Code::Quads(_));
-        let could_suit = may_lack_casts && names.iter().any(|&it| suits(it) || is_wider(it));
-        (!could_suit).then_some(unsuited)
     }
 
     fn parameters(
@@ -252,24 +248,22 @@ impl<'t> Typing<'t> {
             .into_iter()
             .chain(self.program.prototype(ty).params.iter().copied())
     }
+}
 
-    fn is_assignable(&self, from: Symbol, to: Symbol) -> bool {
-        let program = self.program;
-        if from == to || to == program.well_known().object {
-            return true;
+fn is_assignable(program: &Program, from: Symbol, to: Symbol, find: Find<'_>) -> bool {
+    if from == to || to == program.well_known().object {
+        return true;
+    }
+    match (program.component_type(from), program.component_type(to)) {
+        (Some(Type::Object(from)), Some(Type::Object(to))) => {
+            is_assignable(program, from, to, find)
         }
-        match (program.component_type(from), program.component_type(to)) {
-            (Some(Type::Object(from)), Some(Type::Object(to))) => self.is_assignable(from, to),
-            (_, Some(_)) => false,
-            (component, None) => {
-                let Some(to) =
-                    (self.find)(to).filter(|&it| !program.class(it).flags.is_interface())
-                else {
-                    return true;
-                };
-                component.is_none()
-                    && (self.find)(from).is_none_or(|from| program.may_be_subtype(from, to))
-            }
+        (_, Some(_)) => false,
+        (component, None) => {
+            let Some(to) = find(to).filter(|&it| !program.class(it).flags.is_interface()) else {
+                return true;
+            };
+            component.is_none() && find(from).is_none_or(|from| program.may_be_subtype(from, to))
         }
     }
 }

@@ -55,6 +55,27 @@ fn a_failed_check_ends_the_run_as_an_exception() {
     assert_eq!(outcome.ending, Ending::Threw(text.into()));
 }
 
+/// An optimizer leaves such code, where it has removed a cast.
+#[test]
+fn a_use_is_refused_only_when_it_gets_the_wrong_class() {
+    let choose = |flag| {
+        run(&format!(
+            "  flag = {flag}
+               a = new_array [I, 2
+               if flag == 0 goto use
+               a = new Main
+             use:
+               n = array_length a
+               invoke static quadra.Console.println(I)V (n)
+               return"
+        ))
+    };
+    let (result, output) = choose(0);
+    assert_eq!((result.unwrap().counts.quads, &*output), (6, "2\n"));
+    let Err(Error { cause: Cause::IllTyped(reason), .. }) = choose(1).0 else { panic!() };
+    assert!(reason.ends_with("`n = array_length a` gets a Main"), "{reason}");
+}
+
 #[test]
 fn what_no_check_guards_cannot_run_wild() {
     for quad in [

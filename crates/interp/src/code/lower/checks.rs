@@ -8,7 +8,7 @@ impl Lowering<'_, '_> {
     /// For each position, whether it has a check that a later quad's instruction stands for.
     pub(super) fn covered_checks(&self, is_target: &[bool]) -> Vec<bool> {
         let mut covered = vec![false; self.out.quads.len()];
-        if self.out.interest.quads || self.out.context.is_some() {
+        if self.out.interest.quads || self.out.context.is_some() || !self.out.doubts.is_empty() {
             return covered;
         }
         let mut guarded = None;

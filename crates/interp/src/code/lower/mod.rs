@@ -9,7 +9,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 use std::sync::Arc;
 
-use quadra_ir::{BlockId, Body, EdgeKind, Flags, Form, Quad};
+use quadra_ir::{BlockId, Body, EdgeKind, Flags, Form, Quad, QuadId};
 
 use self::operands::assign_slots;
 use super::{Code, Content, Lowered, Role, Span, Target};
@@ -44,6 +44,7 @@ pub(crate) fn lower(vm: &mut Vm, body: Arc<Body>, is_counted: bool) -> Res<Code>
         interest,
         context,
         activation,
+        doubts: vm.doubts(&body),
         quads: body.quads().collect(),
         spans: Vec::new(),
         slots,
@@ -132,7 +133,7 @@ impl<'l> Lowering<'l, '_> {
             if !is_covered {
                 self.positions = first..position + 1;
                 first = position + 1;
-                self.probes(self.quad(position));
+                self.probes(self.out.quads[position as usize]);
                 self.instruction(self.quad(position))?;
             }
         }
@@ -153,7 +154,11 @@ impl<'l> Lowering<'l, '_> {
         is_target
     }
 
-    fn probes(&mut self, quad: &Quad) {
+    fn probes(&mut self, id: QuadId) {
+        let quad = &self.body[id];
+        if !self.out.doubts_of(id).is_empty() {
+            self.emit(Role::Guard, Instr::SLOW);
+        }
         if let Some(context) = self.out.context {
             self.emit(Role::Helper, control::tick(context, quad.origin.frame.as_u32()));
         }

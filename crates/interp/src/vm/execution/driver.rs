@@ -140,6 +140,7 @@ impl Vm<'_> {
             Role::Enter => self.observe_entry(lowered),
             Role::Leave => self.observe_exit(lowered, frame),
             Role::Probe => self.observe_quad(lowered),
+            Role::Guard => self.settle_doubts(lowered, frame, span.positions.start)?,
             Role::Helper | Role::End => {
                 return Err(self.ill_typed("control runs off the end of the body"));
             }
