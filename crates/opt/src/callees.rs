@@ -51,7 +51,9 @@ impl Context<'_> {
 
     /// Whether a call is known to give an object.
     pub(crate) fn never_returns_null(&self, body: &Body, call: QuadId) -> bool {
-        if matches!(body[call].op, Op::Call { method, .. } if library::boxed_by(self.program(), method).is_some())
+        if let Op::Call { method, .. } = body[call].op
+            && (library::boxed_by(self.program(), method).is_some()
+                || library::clones_array(self.program(), method))
         {
             return true;
         }

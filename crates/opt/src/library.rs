@@ -29,6 +29,13 @@ pub(crate) fn field_facts(program: &Program, field: FieldId) -> FieldFacts {
     FieldFacts { is_never_null, is_stable, ..FieldFacts::default() }
 }
 
+/// Whether this is an array's `clone`, which no class can override, and which gives a new array.
+pub(crate) fn clones_array(program: &Program, method: MethodRef) -> bool {
+    let name = program.method_ref_name(method);
+    program.text(name.signature.name) == "clone"
+        && program.component_type(program.class_ref_name(name.class)).is_some()
+}
+
 /// Whether the class's initializer does no more than fill in the class's own static fields. Nothing
 /// can tell when such a one runs, as long as it precedes the first use of those fields, and that
 /// use sees to it.

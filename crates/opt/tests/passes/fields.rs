@@ -26,6 +26,11 @@ fn never_null() {
             "int[] f = {}; Main() { seen = this; } Main(int n) { this(); } void grow() { f = new int[2]; }",
         ),
         (true, "static int n = Math.abs(3); static int[] f = new int[n];"),
+        (true, "int[] f = {}; void set(int[] other) { f = other.clone(); }"),
+        (
+            false,
+            "int[] f = {}; void set(Main other) throws Exception { f = (int[]) other.clone(); }",
+        ),
         (false, "int[] f; Main() { f = new int[1]; } Main(int n) {}"),
         (false, "int[] f; Main() { seen = this; f = new int[1]; }"),
         (false, "int[] f = {}; Main() { super(1); }"),
